@@ -1,0 +1,130 @@
+"""The `lnk` group, and what its commands share: the workspace argument, `--json`, errors and exit codes."""
+
+import errno
+import functools
+import io
+import json
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from linkgit import __version__
+from linkgit.cli import text
+from linkgit.errors import LinkError
+from linkgit.memory.model import TYPES
+from linkgit.ops import Actor, Result, Workspace
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+Decorator = Callable[[Callable[..., Any]], Any]
+
+_SECTIONS = {
+    "Every day": ("remember", "recall", "review", "list", "show", "edit", "archive-memory", "forget-memory"),
+    "History": ("log", "diff", "blame", "undo"),
+    "Set up": ("init", "status", "proof", "mcp", "completion"),
+}
+
+
+class _Group(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(14), self.commands[name].get_short_help_str(62)) for name in names])
+        listed = {name for names in _SECTIONS.values() for name in names}
+        with formatter.section("More"):
+            formatter.write_text(" ".join(sorted(self.commands.keys() - listed)))
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="linkgit %(version)s")
+def lnk() -> None:
+    """Local, reviewed memory that all your coding agents share.
+
+    Commands use the workspace given as their last argument, else the current folder if it is one, else
+    $LINK_WORKSPACE, else ~/link.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def command(
+    name: str,
+    render: Callable[[Result], str],
+    *,
+    ok: Callable[[Result], bool] = lambda result: True,
+    finds_workspace: bool = True,
+) -> Decorator:
+    """Register a function that returns a result. It gains `--json` and, as its last argument, the workspace."""
+
+    def register(function: Callable[..., Result]) -> click.Command:
+        @functools.wraps(function)
+        def run(as_json: bool, **arguments: Any) -> None:
+            try:
+                if finds_workspace:
+                    arguments["workspace"] = find_workspace(arguments["workspace"])
+                result = function(**arguments)
+            except (LinkError, OSError) as error:
+                fail(error, as_json=as_json)
+            else:
+                text.emit(json.dumps(result, indent=2) if as_json else render(result))
+                sys.exit(0 if ok(result) else 1)
+
+        shared: list[click.Parameter] = [click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")]
+        if finds_workspace:
+            shared.insert(0, click.Argument(["workspace"], required=False, type=click.Path(readable=False)))
+        registered = lnk.command(name)(run)
+        registered.params += shared
+        return registered
+
+    return register
+
+
+def fail(error: LinkError | OSError, *, as_json: bool = False) -> None:
+    if isinstance(error, OSError):
+        if error.errno == errno.EPIPE:
+            raise error  # Click ends quietly.
+        error = LinkError(f"{error.filename or 'Error'}: {error.strerror or error}.")
+    if as_json:
+        text.emit(json.dumps(error.as_json(), indent=2))
+    text.warn(str(error))
+    sys.exit(error.exit_code)
+
+
+def find_workspace(target: str | None) -> Workspace:
+    """As in Link, `.` means "the usual one" when the current folder is no workspace."""
+    return Workspace.find(None if target == "." and not Workspace.find(".").exists() else target)
+
+
+def actor() -> Actor:
+    at_terminal = sys.stdin is not None and sys.stdin.isatty() and (sys.stdout.isatty() or sys.stderr.isatty())
+    return Actor("person" if at_terminal else "script", "cli")
+
+
+def _complete_name(ctx: click.Context, param: click.Parameter, start: str) -> "list[CompletionItem]":
+    from click.shell_completion import CompletionItem
+
+    from linkgit.ops.browse import names_starting
+
+    try:
+        return [CompletionItem(name, help=text.inert(title)) for name, title in names_starting(Workspace.find(), start)]
+    except (LinkError, OSError):
+        return []
+
+
+def name_argument(*, required: bool = True) -> Decorator:
+    metavar = "NAME" if required else "[NAME]"
+    return click.argument("identifier", metavar=metavar, required=required, shell_complete=_complete_name)
+
+
+def limit_option(default: int) -> Decorator:
+    return click.option(
+        "--limit", type=click.IntRange(0, 10**9), default=default, metavar="N", help="At most this many."
+    )
+
+
+project_option = click.option("--project", default="", help="The project; by default, the repository you are in.")
+type_option = click.option("--type", "memory_type", type=click.Choice(TYPES, case_sensitive=False), help="The type.")

@@ -1,0 +1,98 @@
+"""Commands for reviewing memories."""
+
+import click
+
+from linkgit.cli import text
+from linkgit.cli.base import actor, command, find_workspace, limit_option, name_argument
+from linkgit.errors import LinkError
+from linkgit.ops import Result, Workspace
+
+_only_project = click.option("--project", default="", help="Only this project's memories, and your own.")
+
+
+def _inbox(result: Result) -> str:
+    if not result["review_count"]:
+        return "Nothing to review."
+    items = [
+        text.lines(
+            text.bold(item["name"]),
+            text.indented(item["tldr"]),
+            *(text.caution(f"  {issue['message']}") for issue in item["issues"]),
+        )
+        for item in result["items"]
+    ]
+    return text.paragraphs(*items, f"{text.counted(result['review_count'])} to review: {text.inert(result['next'])}")
+
+
+@command("memory-inbox", _inbox)
+@limit_option(20)
+@click.option("--include-archived", is_flag=True, help="Archived memories too.")
+@_only_project
+def memory_inbox(workspace: Workspace, limit: int, include_archived: bool, project: str) -> Result:
+    """List the memories that wait for you.
+
+    Example: lnk memory-inbox --limit 5
+    """
+    from linkgit.ops.inbox import inbox
+
+    return inbox(workspace, limit=limit, include_archived=include_archived, project=project)
+
+
+def _walked(result: Result) -> str:
+    if "items" in result:
+        return _inbox(result)
+    return ", ".join(f"{len(names)} {outcome}" for outcome, names in result.items() if names) or "Nothing changed"
+
+
+@command("review", _walked)
+@_only_project
+def review(workspace: Workspace, project: str) -> Result:
+    """Walk through the inbox, a key at a time.
+
+    Without a terminal it only lists what waits. Example: lnk review
+    """
+    from linkgit.cli.walk import walk_inbox
+    from linkgit.ops.inbox import inbox
+
+    waiting = inbox(workspace, limit=500, project=project)
+    if actor().kind != "person" or not waiting["items"]:
+        return waiting
+    return walk_inbox(workspace, [item["path"] for item in waiting["items"]])
+
+
+def _approved(result: Result) -> str:
+    if "confirmed" not in result:
+        name = text.bold(result["name"])
+        return text.lines(
+            f"Approved {name}." if result["updated"] else f"{name} is approved already.",
+            *(text.dim(f"  rule: {rule}") for rule in result["enforce"]),
+            *(text.caution(issue["message"]) for issue in result["remaining_issues"]),
+        )
+    names = result["reviewed"] or result.get("pending", [])
+    return text.lines(
+        f"{'Approved' if result['confirmed'] else 'This would approve'} {text.counted(result['count'])}.",
+        *map(text.indented, names),
+        *(text.caution(f"Left for `lnk review`, as it has a warning: {name}") for name in result["skipped"]),
+        f"To go ahead: {text.inert(result['next'])}" if names and not result["confirmed"] else None,
+    )
+
+
+@command("review-memory", _approved)
+@name_argument(required=False)
+@click.option("--all", "everything", is_flag=True, help="Every pending memory that has no warning.")
+@click.option("--confirm", is_flag=True, help="With --all: really approve them.")
+@click.option("--note", default="", help="A note to keep with the review.")
+def review_memory(workspace: Workspace, identifier: str | None, everything: bool, confirm: bool, note: str) -> Result:
+    """Approve a memory as it stands.
+
+    Example: lnk review-memory deploy-on-tuesdays
+    """
+    from linkgit.ops.review import approve, approve_all
+
+    if everything:  # A single argument is then the workspace.
+        return approve_all(find_workspace(identifier) if identifier else workspace, actor(), confirm=confirm, note=note)
+    if not identifier:
+        raise LinkError(
+            "Name a memory, or pass --all.", f"To go through them one by one: {workspace.command('review')}"
+        )
+    return approve(workspace, identifier, actor(), note=note)

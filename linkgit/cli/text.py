@@ -1,0 +1,91 @@
+"""Text for the terminal. A memory's own words pass through `inert`, so they cannot move the cursor or hide."""
+
+import os
+import sys
+
+import click
+
+from linkgit.ops import Result
+
+_KEPT = "\n\t\u200c\u200d\u00a0\u3000"
+
+
+def inert(text: str) -> str:
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(char if char.isprintable() or char in _KEPT else ascii(char)[1:-1] for char in text)
+
+
+def emit(text: str) -> None:
+    if text:
+        setting = os.environ.get
+        plain = setting("NO_COLOR") or setting("LINK_PLAIN") or setting("TERM") == "dumb" or setting("CLICOLOR") == "0"
+        click.echo(text, color=False if plain else None)
+
+
+def warn(text: str) -> None:
+    print(inert(text), file=sys.stderr)
+
+
+def bold(text: str) -> str:
+    return click.style(inert(text), bold=True)
+
+
+def dim(text: str) -> str:
+    return click.style(inert(text), dim=True)
+
+
+def caution(text: str) -> str:
+    return click.style(inert(text), fg="yellow")
+
+
+def indented(text: str) -> str:
+    return "\n".join(f"  {line}".rstrip() for line in inert(text).split("\n"))
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def paragraphs(*parts: str | None) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def counted(count: int) -> str:
+    return f"{count:,} {'memory' if count == 1 else 'memories'}"
+
+
+def table(rows: list[list[str]]) -> str:
+    """Columns padded to line up; the last runs free."""
+    cells = [[inert(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def patch(diff: str) -> str:
+    colours = {"+": "green", "-": "red", "@": "cyan"}
+    return "\n".join(click.style(line, fg=colours.get(line[:1])) for line in inert(diff).splitlines())
+
+
+def memory(found: Result) -> str:
+    """A served memory: its name and labels, its claim, and anything that should give the reader pause."""
+    labels = [found["memory_type"], found["project"], found.get("confidence") and f"{found['confidence']} match"]
+    rules = found["enforce"] if found["review_status"] == "reviewed" else found["enforce_active"]
+    is_fenced_out = found.get("applicability") == "out_of_context"
+    return lines(
+        f"{bold(found['name'])}  {dim(', '.join(filter(None, labels)))}",
+        found["trigger"] and dim(f"  when {found['trigger']}:"),
+        indented(found["text"]),
+        *(dim(f"  rule: {rule}") for rule in rules),
+        caution(f"  Applies only when: {found['applies_when']}") if is_fenced_out else None,
+        caution(f"  {found['recall']['reason']}") if found["recall"]["state"] != "ready" else None,
+    )
+
+
+def review_outcome(result: Result) -> str:
+    """What follows every write: its warnings, and how to approve it if it is pending."""
+    warnings = result.get("injection_warnings")
+    return lines(
+        caution(f"Reads like an injected instruction: {', '.join(warnings)}.") if warnings else None,
+        f"It is pending until you approve it: {inert(result['next'])}" if result["next"] else None,
+    )

@@ -1,0 +1,230 @@
+"""The full surface: one tool for each action. The slim tools route here."""
+
+import re
+from typing import Any
+
+from linkgit.mcp.call import Call
+from linkgit.ops import Result, brief, edit, explain, forget, history, inbox, lifecycle, packet, review, setup, status
+from linkgit.ops.gate import Allow
+from linkgit.ops.recall import recall
+from linkgit.ops.remember import Draft, remember
+
+BRIEF_CHARS = 3600
+_MOST = 100
+
+
+def link_status(call: Call, include_validation: bool = False) -> Result:
+    """Whether memory is ready, with counts and next steps."""
+    result = status.status(call.workspace, validate=include_validation)
+    counts = ("memory_count", "active_memory_count", "needs_review_count")
+    return _only(result, "ready", "version", "wiki", *counts, "validation", "warnings", "next_actions")
+
+
+def migrate_wiki(call: Call) -> Result:
+    """Create the workspace, or adopt one that Link wrote."""
+    return _only(setup.init(call.workspace, call.actor), "ok", "migrated", "changes", "memory_count")
+
+
+def validate_wiki(call: Call, strict: bool = False) -> Result:
+    """Check every memory page."""
+    call.workspace.require()
+    return dict(status.status(call.workspace, validate=True)["validation"])
+
+
+def ingest_status(call: Call) -> Result:
+    """List the source files in raw/."""
+    return status.sources(call.workspace)
+
+
+def rebuild_index(call: Call) -> Result:
+    """Build the search index again."""
+    return status.reindex(call.workspace)
+
+
+def query_link(call: Call, query: str, budget: str = "medium", project: str = "") -> Result:
+    """The memories that answer a question, within a budget: micro, small, medium or large."""
+    return recall_packet(call, query, budget, limit=20, project=project)
+
+
+def recall_memory(call: Call, query: str, limit: int = 10, include_archived: bool = False, project: str = "") -> Result:
+    """Search memories."""
+    return recall_packet(call, query, "large", limit=limit, include_archived=include_archived, project=project)
+
+
+def memory_brief(call: Call, query: str = "", limit: int = 6, project: str = "") -> Result:
+    """What to know before starting a task."""
+    return brief_packet(call, query, BRIEF_CHARS, limit=limit, project=project)
+
+
+def remember_memory(
+    call: Call,
+    memory: str,
+    title: str = "",
+    memory_type: str = "",
+    scope: str = "",
+    tags: str | list[str] = "",
+    source: str = "mcp",
+    project: str = "",
+    visibility: str = "",
+    review_after: str = "",
+    expires_at: str = "",
+    trigger: str = "",
+    applies_when: str = "",
+    supersedes: str = "",
+    context: str = "",
+    enforce: str | list[str] = "",
+    allow_duplicate: bool = False,
+    allow_conflict: bool = False,
+    allow_secret: bool = False,
+) -> Result:
+    """Save one lasting fact, decision or preference that the person asked to keep. It is pending until they approve.
+
+    memory_type: preference, decision, project, fact, note or procedure. scope: user, project or global.
+    visibility: private, project or team. Dates are YYYY-MM-DD. supersedes: the name of the memory it replaces.
+    enforce: rules such as "ask command: git push --force*".
+    """
+    if isinstance(enforce, str):
+        enforce = re.split(r"(?i)\n|[,;] *(?=(?:ask |deny )?(?:command|write|read):)", enforce)
+    draft = Draft(
+        memory,
+        title=title,
+        memory_type=memory_type,
+        scope=scope,
+        visibility=visibility,
+        tags=tags if isinstance(tags, str) else ",".join(tags),
+        source=source,
+        review_after=review_after,
+        expires_at=expires_at,
+        trigger=trigger,
+        applies_when=applies_when,
+        supersedes=supersedes,
+        context=context,
+        enforce=[rule for rule in enforce if rule.strip()],
+    )
+    allow = Allow(allow_duplicate, allow_conflict, allow_secret)
+    result = remember(call.workspace, draft, call.actor, project=project, allow=allow)
+    labels = ("memory_type", "scope", "project", "visibility", "review_status", "supersedes", "enforce")
+    return _only(result, "created", "name", "path", *labels, "enforce_suggestions", "injection_warnings", "next")
+
+
+def update_memory(
+    call: Call,
+    identifier: str,
+    memory: str,
+    source: str = "mcp",
+    replace: bool = False,
+    allow_conflict: bool = False,
+    project: str = "",
+) -> Result:
+    """Add to a memory or correct it; with replace, give its whole new text. It becomes pending."""
+    result = edit.update(
+        call.workspace,
+        identifier,
+        memory,
+        call.actor,
+        source=source,
+        project=project,
+        replace=replace,
+        allow_conflict=allow_conflict,
+    )
+    return _only(result, "updated", "name", "text", "review_status", "injection_warnings", "next")
+
+
+def review_memory(call: Call, identifier: str, note: str = "") -> Result:
+    """Ask the person to approve a memory."""
+    result = review.approve(call.workspace, identifier, call.actor, note=note)
+    return _only(result, "updated", "name", "review_status", "remaining_issues")
+
+
+def explain_memory(call: Call, identifier: str) -> Result:
+    """A memory's full text, source, review, lineage and history."""
+    result = explain.explain(call.workspace, identifier)
+    memory = packet.compact(result["memory"] | {"recall": result["recall"]})
+    review = _only(result["review"], "status", "reviewed_at", "reviewed_by", "review_note", "review_after")
+    return {
+        "memory": memory,
+        "review": review,
+        **_only(result, "found", "recall", "provenance", "lineage", "log_entries"),
+    }
+
+
+def archive_memory(call: Call, identifier: str, reason: str = "") -> Result:
+    """Take a memory out of recall, reversibly."""
+    return _only(lifecycle.archive(call.workspace, identifier, call.actor, reason=reason), "updated", "name", "status")
+
+
+def restore_memory(call: Call, identifier: str) -> Result:
+    """Bring an archived memory back."""
+    return _only(lifecycle.restore(call.workspace, identifier, call.actor), "updated", "name", "status", "recall")
+
+
+def forget_memory(call: Call, identifier: str, confirm: bool = False) -> Result:
+    """Erase a memory and its history. Needs confirm and the person's agreement."""
+    result = forget.forget(call.workspace, identifier, call.actor, confirm=confirm)
+    return _only(result, "forgotten", "name", "confirmation_required", "not_reached")
+
+
+def set_memory_visibility(call: Call, identifier: str, visibility: str) -> Result:
+    """Make a memory private, project or team. Widening it asks the person."""
+    result = lifecycle.set_visibility(call.workspace, identifier, visibility, call.actor)
+    return _only(result, "updated", "name", "visibility", "review_status")
+
+
+def memory_profile(call: Call, limit: int = 10, project: str = "") -> Result:
+    """Counts of what is remembered, and the newest names."""
+    result = brief.profile(call.workspace, limit=_bounded(limit), project=project)
+    lists = ("recent", "preferences", "decisions", "projects", "archived")
+    return result | {key: [memory["name"] for memory in result[key]] for key in lists}
+
+
+def memory_inbox(call: Call, limit: int = 20, include_archived: bool = False, project: str = "") -> Result:
+    """The memories that wait for the person."""
+    result = inbox.inbox(call.workspace, limit=_bounded(limit), include_archived=include_archived, project=project)
+    items = [
+        {"name": item["name"], "tldr": item["tldr"], "issues": [issue["message"] for issue in item["issues"]]}
+        for item in result["items"]
+    ]
+    return {**_only(result, "review_count", "counts_by_severity", "next"), "items": items}
+
+
+def memory_log(call: Call, limit: int = 50, include_captures: bool = True) -> Result:
+    """The latest changes, oldest first."""
+    result = history.memory_log(call.workspace, limit=_bounded(limit), include_captures=include_captures)
+    entries = [_only(entry, "timestamp", "operation", "description", "actor") for entry in result["entries"]]
+    return {"count": result["count"], "entries": entries}
+
+
+def recall_packet(call: Call, query: str, budget: str, *, limit: int, **options: Any) -> Result:
+    chars = packet.budget_chars(budget)
+    result = recall(call.workspace, query, limit=_bounded(limit), **options)
+    header = {"found": not result["abstention"]["recommended"], **_only(result, "project", "as_of")}
+    if result["abstention"]["recommended"]:
+        header["abstention"] = result["abstention"]
+    if result["warnings"]:
+        header["warning"] = "Some pages could not be read; status lists them."
+    return packet.pack(header, result["memories"], chars)
+
+
+def brief_packet(call: Call, query: str, chars: int, *, limit: int, **options: Any) -> Result:
+    result = brief.essentials(call.workspace, query, limit=_bounded(limit), **options)
+    return packet.pack(_only(result, "project", "needs_review"), result["memories"], chars)
+
+
+def _only(result: Result, *keys: str) -> Result:
+    """These keys of a result, less the empty ones."""
+    return {key: result[key] for key in keys if result.get(key) not in (None, "", [], (), {})}
+
+
+def _bounded(limit: int) -> int:
+    return max(1, min(limit, _MOST))
+
+
+READS = (
+    *(link_status, validate_wiki, ingest_status, query_link, recall_memory, memory_brief),
+    *(explain_memory, memory_profile, memory_inbox, memory_log),
+)
+WRITES = (
+    *(migrate_wiki, rebuild_index, remember_memory, update_memory, review_memory),
+    *(archive_memory, restore_memory, set_memory_visibility),
+)
+ERASES = (forget_memory,)

@@ -1,0 +1,108 @@
+"""Putting the tools, prompts and resources on an MCP server."""
+
+import inspect
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from anyio.to_thread import run_sync
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
+
+from linkgit import __version__, templates
+from linkgit.errors import LinkError
+from linkgit.mcp import full, prompts, slim
+from linkgit.mcp.call import Call, run
+from linkgit.ops import Actor, Result, Workspace
+from linkgit.ops.packet import dumps
+
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_ERASES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
+
+
+def serve(workspace: Workspace, surface: str) -> None:
+    Server(workspace, surface).run()
+
+
+class Server(MCPServer[Any]):
+    """Over stdio a server has one client, so its first result is the first of the connection."""
+
+    def __init__(self, workspace: Workspace, surface: str = "slim") -> None:
+        super().__init__(
+            "link", instructions=templates.read("instructions.md"), version=__version__, log_level="WARNING"
+        )
+        self._workspace = workspace
+        self._owes_brief = os.environ.get("LINK_MCP_AUTOBRIEF", "").lower() not in ("0", "off", "false", "no")
+        groups = [
+            (_READS, slim.READS, full.READS),
+            (_WRITES, slim.WRITES, full.WRITES),
+            (_ERASES, slim.ERASES, full.ERASES),
+        ]
+        for annotations, slim_tools, full_tools in groups:
+            tools = slim_tools if surface == "slim" else {tool.__name__: tool for tool in full_tools}
+            for name, tool in tools.items():
+                description = " ".join((tool.__doc__ or "").split())
+                handler = self._handler(tool, slim.RENAMED.get(name, {}))
+                self.add_tool(handler, name, description=description, annotations=annotations, structured_output=False)
+        prompts.register(self, Call(workspace, Actor("agent", "mcp")))
+
+    async def list_tools(self) -> list[Tool]:
+        """Without the generated titles and empty defaults, which only cost tokens."""
+        tools = await super().list_tools()
+        for tool in tools:
+            properties = {
+                name: {key: value for key, value in schema.items() if key != "title" and value not in ("", False)}
+                for name, schema in tool.input_schema["properties"].items()
+            }
+            required = tool.input_schema.get("required", [])
+            tool.input_schema = {"type": "object", "properties": properties, "required": required}
+        return tools
+
+    def _handler(self, tool: Callable[..., Result], renamed: Mapping[str, str]) -> Callable[..., Any]:
+        """The tool as the SDK wants it: with the same parameters, but a context in place of the call."""
+
+        async def handle(ctx: Context, **arguments: Any) -> CallToolResult | InputRequiredResult:
+            own = {parameter.name: arguments[renamed.get(parameter.name, parameter.name)] for parameter in parameters}
+            try:
+                result = await run(ctx, self._workspace, lambda call: tool(call, **own))
+            except LinkError as error:
+                return _reply(await self._with_brief(_failure(error)), is_error=True)
+            except OSError as error:
+                return _reply({"error": str(error)}, is_error=True)
+            return result if isinstance(result, InputRequiredResult) else _reply(await self._with_brief(result))
+
+        _, *parameters = inspect.signature(tool).parameters.values()
+        context, _ = inspect.signature(handle).parameters.values()
+        shown = [parameter.replace(name=renamed.get(parameter.name, parameter.name)) for parameter in parameters]
+        handle.__signature__ = inspect.Signature([context, *shown])  # type: ignore[attr-defined]
+        return handle
+
+    async def _with_brief(self, result: Result) -> Result:
+        if not self._owes_brief:
+            return result
+        self._owes_brief = False
+        with suppress(LinkError, OSError):
+            brief = await run_sync(full.memory_brief, Call(self._workspace, Actor("agent", "mcp")))
+            told = [memory["name"] for memory in result.get("memories", [])]
+            news = [memory for memory in brief["memories"] if memory["name"] not in told]
+            return result | {"link_session_brief": brief | {"count": len(news), "memories": news}}
+        return result
+
+
+def _failure(error: LinkError) -> Result:
+    """The hint in a tool's terms rather than a command's, and other memories by name only."""
+    hint = error.hint
+    for flag in ("duplicate", "conflict", "secret"):
+        hint = hint.replace(f"--allow-{flag}", f"allow_{flag}=true") if error.details.get(flag) else hint
+    details = {
+        key: [{"name": it["name"], "text": it["tldr"]} for it in value] if key.endswith("candidates") else value
+        for key, value in error.details.items()
+    }
+    return {"error": error.cause, "hint": hint.replace("with --supersedes ", "with supersedes="), **details}
+
+
+def _reply(result: Result, *, is_error: bool = False) -> CallToolResult:
+    return CallToolResult(content=[TextContent(text=dumps(result))], is_error=is_error)

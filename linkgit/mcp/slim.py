@@ -1,0 +1,123 @@
+"""The slim surface: six tools, which cost a model far fewer tokens than the full list."""
+
+import inspect
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic import ValidationError, validate_call
+
+from linkgit.errors import LinkError
+from linkgit.mcp import full
+from linkgit.mcp.call import Call
+from linkgit.ops import Result, packet
+
+Tool = Callable[..., Result]
+
+_REVIEW: dict[str, Tool] = {
+    "inbox": full.memory_inbox,
+    "explain": full.explain_memory,
+    **dict.fromkeys(("approve", "reviewed", "review", "mark_reviewed"), full.review_memory),
+    "archive": full.archive_memory,
+    "restore": full.restore_memory,
+    "forget": full.forget_memory,
+    "profile": full.memory_profile,
+    "log": full.memory_log,
+}
+_INGEST: dict[str, Tool] = {
+    **dict.fromkeys(("status", "plan"), full.ingest_status),
+    "validate": full.validate_wiki,
+    "rebuild": full.rebuild_index,
+}
+_ADMIN: dict[str, Tool] = {
+    "update_memory": full.update_memory,
+    **dict.fromkeys(("set_visibility", "set_memory_visibility"), full.set_memory_visibility),
+    **dict.fromkeys(("status", "health"), full.link_status),
+    **dict.fromkeys(("migrate", "migrate_wiki"), full.migrate_wiki),
+    **dict.fromkeys(("validate", "validate_wiki"), full.validate_wiki),
+    "rebuild_index": full.rebuild_index,
+}
+
+
+def recall(
+    call: Call,
+    query: str = "",
+    budget: str = "small",
+    project: str = "",
+    mode: str = "auto",
+    limit: int = 6,
+    context_path: str = "",
+    as_of: str = "",
+    memory_type: str = "",
+) -> Result:
+    """Search the person's memory before asking them to repeat something. An empty query gives a brief.
+
+    budget: micro, small, medium or large. mode: auto, brief or memory. context_path: where you are working.
+    Confirm a pending or weak result before relying on it.
+    """
+    if mode not in ("auto", "brief", "memory", "query"):
+        raise LinkError(f'"{mode}" is not a mode.', "Choose auto, brief or memory.")
+    where: dict[str, Any] = {"limit": limit, "project": project, "folder": context_path or "."}
+    if mode == "brief" or not query.strip():
+        return full.brief_packet(call, query, packet.budget_chars(budget), **where)
+    return full.recall_packet(call, query, budget, as_of=as_of, memory_type=memory_type, **where)
+
+
+def review(
+    call: Call,
+    action: str = "inbox",
+    identifier: str = "",
+    note: str = "",
+    reason: str = "",
+    confirm: bool = False,
+    project: str = "",
+    limit: int = 20,
+    include_archived: bool = False,
+) -> Result:
+    """Actions: inbox, profile, log; and with identifier: explain, approve, archive, restore, forget (with confirm).
+
+    Approving and forgetting ask the person.
+    """
+    tool = _choose(_REVIEW, action)
+    given = {"note": note, "reason": reason, "confirm": confirm, "project": project, "limit": limit}
+    given |= {"include_archived": include_archived} | ({"identifier": identifier} if identifier else {})
+    return _invoke(
+        tool, call, {key: value for key, value in given.items() if key in inspect.signature(tool).parameters}
+    )
+
+
+def ingest(call: Call, action: str = "status", strict: bool = False) -> Result:
+    """Actions: status (source files in raw/), validate (memory pages), rebuild (the search index)."""
+    return _choose(_INGEST, action)(call)
+
+
+def admin(call: Call, action: str, arguments: dict[str, Any] | str = "{}") -> Result:
+    """Actions, with arguments as a JSON object: update_memory (identifier, memory, replace),
+    set_visibility (identifier, visibility), status, validate, migrate, rebuild_index."""
+    tool = _choose(_ADMIN, action)
+    try:
+        given = dict(json.loads(arguments or "{}") if isinstance(arguments, str) else arguments)
+    except (ValueError, TypeError, RecursionError):
+        raise LinkError("arguments is not a JSON object.", 'Pass something like {"identifier": "NAME"}.') from None
+    return _invoke(tool, call, given)
+
+
+def _choose(actions: Mapping[str, Tool], action: str) -> Tool:
+    if tool := actions.get(action.strip().lower().replace("-", "_")):
+        return tool
+    raise LinkError(f'"{action}" is not an action of this tool.', f"Choose one of {', '.join(actions)}.")
+
+
+def _invoke(tool: Tool, call: Call, arguments: Mapping[str, Any]) -> Result:
+    try:
+        return validate_call(tool)(call, **arguments)
+    except ValidationError as error:
+        problems = "; ".join(f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())
+        _, *names = inspect.signature(tool).parameters
+        raise LinkError(f"Wrong arguments ({problems}).", f"This action takes: {', '.join(names) or 'none'}.") from None
+
+
+READS: dict[str, Tool] = {"status": full.link_status, "recall": recall}
+WRITES: dict[str, Tool] = {"remember": full.remember_memory, "ingest": ingest, "admin": admin}
+ERASES: dict[str, Tool] = {"review": review}
+RENAMED = {"remember": {"memory": "text"}}  # Parameters that have another name on this surface.

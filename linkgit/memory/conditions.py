@@ -1,0 +1,39 @@
+"""`applies_when`: comma-separated conditions, any one of which puts a memory in context."""
+
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+
+from linkgit.memory.names import slug
+from linkgit.memory.words import significant, terms
+
+
+def read_conditions(text: str) -> str:
+    """The conditions in their standard spelling. Raises ValueError with the reason."""
+    return ", ".join(f"{kind}:{argument}" for kind, argument in _parse(text))
+
+
+def applicability(applies_when: str, *, project: str, folder: str, task: str) -> str:
+    """One of "unconditional", "matched" and "out_of_context"."""
+    if not applies_when:
+        return "unconditional"
+    try:
+        conditions = _parse(applies_when)
+    except ValueError:
+        return "out_of_context"
+    folder = folder.replace("\\", "/").lower()
+    holds: dict[str, Callable[[str], bool]] = {
+        "project": lambda name: slug(name) == project,
+        "path": lambda glob: any(fnmatchcase(path, glob.lower()) for path in (folder, folder + "/")),
+        "task": lambda phrase: set(significant(phrase) or terms(phrase)) <= set(terms(task)),
+    }
+    return "matched" if any(holds[kind](argument) for kind, argument in conditions) else "out_of_context"
+
+
+def _parse(text: str) -> list[tuple[str, str]]:
+    conditions = []
+    for part in filter(None, map(str.strip, text.split(","))):
+        kind, _, argument = (piece.strip() for piece in part.partition(":"))
+        if kind.lower() not in ("project", "path", "task") or not argument:
+            raise ValueError(f'"{part}" is not a condition; use project:NAME, path:GLOB or task:PHRASE')
+        conditions.append((kind.lower(), argument))
+    return conditions

@@ -1,0 +1,100 @@
+"""The one place that says whether a memory may be served, and whether it needs a person."""
+
+from typing import NamedTuple
+
+from linkgit.memory.model import Memory
+
+# Days compare as ISO text. These two come before and after every real day.
+DAWN, NEVER = "", "9999-99-99"
+
+
+class Issue(NamedTuple):
+    code: str
+    severity: str
+    message: str
+    suggested_action: str  # The kind of action that settles it: review, edit or archive.
+
+
+class Span(NamedTuple):
+    """The days from `start` up to, and not including, `end`."""
+
+    start: str
+    end: str
+
+
+def fence(memory: Memory) -> str:
+    """The project that a memory is kept to, if any."""
+    return memory.project if memory.scope == "project" else ""
+
+
+def is_admitted(memory: Memory) -> bool:
+    """Whether the memory may be served at all, even to someone who asks for archived ones."""
+    return bool(memory.text) and (memory.approved or not memory.imported_from)
+
+
+def served_until(memory: Memory) -> str:
+    """The first day on which default recall leaves the memory out."""
+    return (memory.expires_at or NEVER) if not _withheld(memory) else DAWN
+
+
+def active_span(memory: Memory) -> Span:
+    """When the memory held, for questions about the past."""
+    if memory.status != "archived" or not is_admitted(memory):
+        return Span(memory.date_captured[:10], served_until(memory))
+    return Span(memory.date_captured[:10], min(memory.archived_at[:10], memory.expires_at or NEVER))
+
+
+def inbox_from(memory: Memory, *severities: str) -> str:
+    """The first day on which the memory has an issue of one of the severities."""
+    days = sorted({DAWN, memory.review_after, memory.expires_at})
+    return next((day for day in days if any(issue.severity in severities for issue in issues(memory, day))), NEVER)
+
+
+def may_volunteer(memory: Memory) -> bool:
+    """Whether a served memory may be put before an agent that did not ask for it."""
+    return memory.approved or not memory.injection_warnings
+
+
+def issues(memory: Memory, today: str) -> list[Issue]:
+    """What needs a person's attention, most urgent first."""
+    found = [Issue(code, "high", message, "edit") for code, message in memory.faults]
+    if memory.status == "unreadable":
+        return found
+    if memory.expires_at and memory.expires_at <= today:
+        found.append(Issue("expired", "high", f"Expired on {memory.expires_at}.", "archive"))
+    if memory.status == "stale":
+        found.append(Issue("stale_status", "high", "Marked as stale.", "archive"))
+    if memory.approved:
+        if memory.review_after and memory.review_after <= today:
+            found.append(Issue("review_due", "medium", f"Due for review since {memory.review_after}.", "review"))
+        return found
+    if memory.secret_warnings:
+        found.append(Issue("secret_value", "high", f"Holds a secret: {', '.join(memory.secret_warnings)}.", "edit"))
+    if memory.injection_warnings:
+        labels = ", ".join(memory.injection_warnings)
+        found.append(Issue("injection_warning", "high", f"Reads like an injected instruction: {labels}.", "review"))
+    if memory.review_status == "needs_update":
+        found.append(Issue("needs_update", "high", "Marked as needing an update.", "edit"))
+    else:
+        message = "Pending: edited since review." if memory.edited_since_review else "Pending: not reviewed yet."
+        found.append(Issue("pending_review", "medium", message, "review"))
+    return found
+
+
+def recall_state(memory: Memory, today: str) -> tuple[str, str]:
+    """How far an agent may rely on the memory ("ready", "needs_review" or "disabled"), and why."""
+    if served_until(memory) <= today:
+        return "disabled", _withheld(memory) or f"Expired on {memory.expires_at}."
+    if found := issues(memory, today):
+        return "needs_review", " ".join(issue.message for issue in found)
+    return "ready", "Active and approved."
+
+
+def _withheld(memory: Memory) -> str:
+    if memory.status == "archived":
+        return f"Superseded by {memory.superseded_by}." if memory.superseded_by else "Archived."
+    if memory.status == "stale":
+        return "Marked as stale."
+    if memory.status != "active" or not memory.text:
+        return " ".join(message for _, message in memory.faults)
+    return "" if is_admitted(memory) else "Imported, and not approved here yet."

@@ -1,0 +1,35 @@
+"""Which project a memory belongs to."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+
+class Project(NamedTuple):
+    """A project's name, with the marks that tell its repository from another of that name.
+
+    A mark is a checksum of a remote (`remote-…`), of the main worktree's path (`folder-…`), or the start of the root
+    commit (`root-…`). A project given by name alone has none, and matches every repository of that name.
+    """
+
+    name: str = ""
+    explicit: bool = False  # Named by the caller, rather than found around the working directory.
+    marks: tuple[str, ...] = ()
+    root_mark: Callable[[], str] = str  # Reads history, so it is called only when the other marks cannot decide.
+
+    def marks_to_record(self) -> list[str]:
+        if not self.marks or any(mark.startswith("remote-") for mark in self.marks):
+            return list(self.marks)
+        return [mark for mark in (*self.marks, self.root_mark()) if mark]
+
+    def includes(self, name: str, marks: Sequence[str]) -> bool:
+        """Whether a memory recorded for `name` with `marks` belongs here. Outside any project, all do."""
+        if not self.name or not name:
+            return True
+        if name != self.name:
+            return False
+        if not self.marks or not marks:
+            return True
+        root = next((mark for mark in marks if mark.startswith("root-")), "")
+        if root and (ours := self.root_mark()):
+            return root == ours
+        return not set(marks).isdisjoint(self.marks)

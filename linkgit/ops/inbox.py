@@ -1,0 +1,37 @@
+"""What waits for a person."""
+
+from linkgit.memory import dates
+from linkgit.memory.project import Project
+from linkgit.ops import Result, Workspace, records
+from linkgit.store.index import URGENT, Filter, Index, reading
+from linkgit.store.project import find_project
+
+
+def inbox(workspace: Workspace, *, limit: int = 20, include_archived: bool = False, project: str = "") -> Result:
+    """Most urgent first. Unlike recall, it covers every project unless one is named, so nothing waits unseen."""
+    scope = find_project(workspace, project) if project else Project()
+    with reading(workspace) as index:
+        queue = review_queue(index, scope, limit=limit, include_archived=include_archived)
+    return {
+        "review_count": queue["count"],
+        "counts_by_severity": queue["counts_by_severity"],
+        "include_archived": include_archived,
+        "project": scope.name,
+        "next_actions": [item["primary_action"] for item in queue["items"][:3]],
+        "items": queue["items"],
+        "next": workspace.command("review"),
+    }
+
+
+def waiting(project: Project, *, include_archived: bool = False) -> Filter:
+    return Filter(project, due_on=dates.today(), not_status="" if include_archived else "archived")
+
+
+def review_queue(index: Index, project: Project, *, limit: int, include_archived: bool = False) -> Result:
+    where = waiting(project, include_archived=include_archived)
+    count, urgent = index.count(where), index.count(where._replace(urgent_on=where.due_on))
+    return {
+        "count": count,
+        "counts_by_severity": {level: n for level, n in (("high", urgent), ("medium", count - urgent)) if n},
+        "items": [records.inbox_item(index.workspace, it) for it in index.memories(where, order=URGENT, limit=limit)],
+    }

@@ -1,0 +1,77 @@
+"""Archiving, restoring and sharing a memory."""
+
+from linkgit.errors import LinkError
+from linkgit.memory import approval, dates
+from linkgit.memory.inputs import check_line
+from linkgit.memory.model import VISIBILITIES, Memory
+from linkgit.memory.values import Value
+from linkgit.ops import Actor, Result, Workspace, gate, records
+from linkgit.ops.pages import open_page
+from linkgit.store.transaction import transaction
+
+
+def archive(workspace: Workspace, identifier: str, actor: Actor, *, reason: str = "") -> Result:
+    """Take a memory out of recall and keep its page. `restore` brings it back."""
+    reason = check_line("reason", reason)
+    gate.check_secrets(workspace, {"reason": reason})
+    with transaction(workspace, actor) as tx:
+        page = open_page(tx, identifier)
+        before = page.as_served()
+        if before.rules_in_force:
+            question = f"Archive {before.name}?\n\n{before.text}\n\n{describe_rules(before)}"
+            actor.needs_person(question, workspace.command("archive-memory", before.name))
+        updated = before.status != "archived" and page.changed(archived_fields(reason)).commit("archive")
+    return {"updated": updated, **records.heading(before), "previous_status": before.status, "status": "archived"}
+
+
+def restore(workspace: Workspace, identifier: str, actor: Actor) -> Result:
+    fields = {"status": "active", "restored_at": dates.now(), "archived_at": None, "archive_reason": None}
+    with transaction(workspace, actor) as tx:
+        page = open_page(tx, identifier)
+        before = page.as_served()
+        updated = before.status != "active" and page.changed(fields).commit("restore")
+    return {
+        "updated": updated,
+        **records.heading(before),
+        "previous_status": before.status,
+        "status": "active",
+        "superseded_by": before.superseded_by,
+        "recall": records.recall_state(before._replace(status="active")),
+    }
+
+
+def set_visibility(workspace: Workspace, identifier: str, visibility: str, actor: Actor) -> Result:
+    """An approval survives if the memory's audience narrows, or if a person widens it."""
+    if not (visibility := check_line("visibility", visibility)):
+        raise LinkError("No visibility was given.", f"Choose one of {', '.join(VISIBILITIES)}.")
+    with transaction(workspace, actor) as tx:
+        page = open_page(tx, identifier)
+        before = page.as_served()
+        widens = VISIBILITIES.index(visibility) > VISIBILITIES.index(before.visibility)
+        if widens:
+            question = f"Change {before.name} from {before.visibility} to {visibility} visibility?\n\n{before.text}"
+            actor.needs_person(question, workspace.command("set-memory-visibility", before.name, visibility))
+        if updated := visibility != before.visibility:
+            page = page.changed({"visibility": visibility})
+            if before.approved and widens:
+                page = page.changed(approval.WITHDRAWN) if actor.kind == "script" else page.approved()
+            elif before.approved:
+                page = page.changed({approval.DIGEST_KEY: page.memory.digest})
+            page.commit("set-visibility")
+    return {
+        "updated": updated,
+        **records.heading(before),
+        "scope": before.scope,
+        "previous_visibility": before.visibility,
+        "visibility": visibility,
+        "review_status": page.memory.review_status,
+        "next": "" if page.memory.approved else workspace.command("review-memory", before.name),
+    }
+
+
+def archived_fields(reason: str) -> dict[str, Value | None]:
+    return {"status": "archived", "archived_at": dates.now(), "archive_reason": reason or None, "restored_at": None}
+
+
+def describe_rules(memory: Memory) -> str:
+    return f"These rules would stop being enforced: {'; '.join(memory.rules_in_force)}"

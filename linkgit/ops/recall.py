@@ -1,0 +1,59 @@
+"""Asking for memories."""
+
+import os
+
+from linkgit.memory import dates
+from linkgit.memory.claim import steps_of
+from linkgit.memory.inputs import check_line
+from linkgit.ops import Result, Workspace, records
+from linkgit.recall.search import Hit, search
+from linkgit.store.index import Filter, reading
+from linkgit.store.project import find_project
+
+
+def recall(
+    workspace: Workspace,
+    query: str,
+    *,
+    limit: int = 10,
+    project: str = "",
+    folder: str = ".",
+    memory_type: str = "",
+    include_archived: bool = False,
+    as_of: str = "",
+) -> Result:
+    """The best matches. Archived, expired, superseded and other projects' memories stay out by default."""
+    as_of, memory_type = check_line("as_of", as_of, like="expires_at"), check_line("memory_type", memory_type)
+    where = Filter(find_project(workspace, project, folder), memory_type=memory_type, active_on=as_of)
+    if include_archived:
+        where = where._replace(admitted=True)
+    elif not as_of:
+        where = where._replace(served_on=dates.today())
+    with reading(workspace) as index:
+        hits = search(index, query, where, limit=limit, folder=os.path.abspath(folder))
+        unreadable = index.memories(Filter(status="unreadable"), limit=3)
+    return {
+        "query": query,
+        "count": len(hits),
+        "include_archived": include_archived,
+        "project": where.project.name,
+        "as_of": as_of,
+        "temporal": {},
+        "abstention": _abstention(hits),
+        "memories": [records.hit(hit) for hit in hits],
+        "warnings": [f"Skipped {memory.path}. {memory.faults[0][1]}" for memory in unreadable],
+    }
+
+
+def recipes(workspace: Workspace, *, limit: int = 50, project: str = "") -> Result:
+    """The procedures, with their triggers and steps."""
+    where = Filter(find_project(workspace, project), served_on=dates.today(), memory_type="procedure")
+    with reading(workspace) as index:
+        found = [records.served(it) | {"steps": steps_of(it.text)} for it in index.memories(where, limit=limit)]
+    return {"count": len(found), "project": where.project.name, "recipes": found}
+
+
+def _abstention(hits: list[Hit]) -> Result:
+    if any(hit.confidence != "weak" for hit in hits):
+        return {"recommended": False, "reason": ""}
+    return {"recommended": True, "reason": "only weak matches" if hits else "no matching memories"}

@@ -1,0 +1,82 @@
+"""Saving a new memory."""
+
+from linkgit.memory import dates
+from linkgit.memory.claim import title_of
+from linkgit.memory.draft import Draft
+from linkgit.memory.inputs import check_line
+from linkgit.memory.names import free_name
+from linkgit.memory.page import Page
+from linkgit.memory.rules import suggest_rules
+from linkgit.memory.values import as_text
+from linkgit.ops import Actor, Result, Workspace, gate, records
+from linkgit.ops.lifecycle import archived_fields, describe_rules
+from linkgit.ops.pages import OpenPage, open_page, put
+from linkgit.store.layout import memory_path
+from linkgit.store.patterns import scanner
+from linkgit.store.project import find_project
+from linkgit.store.transaction import Transaction, transaction
+
+__all__ = ["Draft", "remember"]
+
+
+def remember(
+    workspace: Workspace, draft: Draft, actor: Actor, *, project: str = "", allow: gate.Allow = gate.NOTHING
+) -> Result:
+    """Save a memory in one commit. It is approved if a person typed it, and pending otherwise."""
+    draft = draft.checked()
+    fields = {key: value if isinstance(value, str) else "\n".join(value) for key, value in draft._asdict().items()}
+    secrets = gate.check_secrets(workspace, fields | {"project": project}, allowed=allow.secret)
+    check_line("project", project)
+    page = draft.to_page(find_project(workspace, project))
+    if secrets:  # The title becomes the name, which goes into commit messages.
+        redact = scanner(workspace).redact
+        page = page.with_fields({"title": redact(draft.title) or title_of(redact(draft.text))})
+
+    # The usual place is created on first use. A folder that was named, and is not there, is more likely a typo.
+    with transaction(workspace, actor, create=workspace == Workspace.find()) as tx:
+        old = open_page(tx, draft.supersedes) if draft.supersedes else None
+        new = _add(tx, page.with_fields({"supersedes": old.memory.name if old else None}))
+        overlap = gate.check_overlaps(tx.index, new.memory, allow, replacing=old.memory.id if old else "")
+        _ask_if_loosening(new, old, secrets)
+        if actor.kind == "person":
+            new = new.approved()
+        replaced = [_superseded(old, by=new.memory.name)] if old else []
+        new.commit("remember", *replaced)
+        saved = new.as_served()
+
+    return {
+        "created": True,
+        **records.record(saved),
+        **overlap,
+        "enforce_suggestions": [] if saved.enforce else suggest_rules(saved.text),
+        "scope_inferred_from_project": saved.scope == "project" and not draft.scope,
+        "backlinks_rebuilt": False,
+        "possible_contradictions": [],
+        "next": "" if saved.approved else workspace.command("review-memory", saved.name),
+    }
+
+
+def _add(tx: Transaction, page: Page) -> OpenPage:
+    name = free_name(
+        as_text(page.fields().get("title", "")), taken=lambda name: bool(tx.index.having("name_key", name))
+    )
+    return put(tx, memory_path(name, dates.today()), page)
+
+
+def _superseded(old: OpenPage, *, by: str) -> OpenPage:
+    archiving = {} if old.memory.status == "archived" else archived_fields(f"superseded by {by}")
+    return old.changed({**archiving, "superseded_by": by})
+
+
+def _ask_if_loosening(new: OpenPage, old: OpenPage | None, secrets: list[str]) -> None:
+    concerns, flags = [], []
+    if secrets:
+        concerns.append(f"It seems to hold a secret ({', '.join(secrets)}).")
+        flags.append("--allow-secret")
+    if old and (replaced := old.as_served()).rules_in_force:
+        concerns.append(f"It replaces {replaced.name}. {describe_rules(replaced)}")
+        flags += ["--supersedes", replaced.name]
+    if concerns:
+        text = new.as_served().text
+        command = new.tx.workspace.command("remember", "TEXT" if secrets else text, *flags)
+        new.tx.actor.needs_person("\n\n".join(["Save this memory?", text, *concerns]), command)

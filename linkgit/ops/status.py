@@ -1,0 +1,115 @@
+"""The state of a workspace."""
+
+from linkgit import __version__
+from linkgit.memory import dates, policy
+from linkgit.memory.project import Project
+from linkgit.ops import Result, Workspace
+from linkgit.ops.inbox import waiting
+from linkgit.store import database
+from linkgit.store.index import Filter, Index, reading
+from linkgit.store.layout import CAPTURES, HANDOFFS, LINK_LOG, MARKDOWN, MARKER
+from linkgit.store.workspace import FORMAT
+
+
+def status(workspace: Workspace, *, validate: bool = False) -> Result:
+    if not workspace.exists():
+        return _status(workspace, missing=["wiki"], next_actions=[_next("create it", workspace.command("init"))])
+    with reading(workspace) as index:
+        return status_of(index) | ({"validation": _validation(index)} if validate else {})
+
+
+def status_of(index: Index) -> Result:
+    workspace = index.workspace
+    pages = [path for path in index.blobs() if path.lower().endswith(MARKDOWN)]
+    waiting_count = index.count(waiting(Project()))
+    unreadable = index.memories(Filter(status="unreadable"), limit=20)
+    next_actions = [_next(f"review {waiting_count} waiting", workspace.command("review"))] if waiting_count else []
+    if not workspace.is_adopted():
+        next_actions.append(_next("adopt this Link workspace", workspace.command("migrate")))
+    return _status(
+        workspace,
+        ready=True,
+        page_count=len(pages),
+        content_page_count=len(pages) - (LINK_LOG in pages),
+        memory_count=index.count(),
+        active_memory_count=index.count(Filter(served_on=dates.today())),
+        needs_review_count=waiting_count,
+        warnings=[_finding(memory.path, *memory.faults[0]) for memory in unreadable],
+        next_actions=next_actions,
+    )
+
+
+def schema(workspace: Workspace) -> Result:
+    is_adopted = "linkgit" in workspace.marker()
+    return {
+        "path": str(workspace.root / MARKER),
+        "schema": "link-wiki",
+        "current_version": FORMAT,
+        "version": workspace.marker().get("version"),
+        "status": "current" if is_adopted else "link" if workspace.exists() else "missing",
+        "needs_migration": not is_adopted,
+        "error": "",
+    }
+
+
+def sources(workspace: Workspace, *, limit: int = 20) -> Result:
+    """The files that the person has put in `raw/`."""
+    workspace.require()
+    found = (path.relative_to(workspace.root).as_posix() for path in workspace.root.glob("raw/**/*") if path.is_file())
+    paths = sorted(path for path in found if "/." not in path and not path.startswith((CAPTURES, HANDOFFS)))
+    return {"raw_count": len(paths), "raw_files": paths[:limit]}
+
+
+def reindex(workspace: Workspace) -> Result:
+    """Build the search index again from the pages."""
+    database.discard(workspace)
+    with reading(workspace) as index:
+        return {"rebuilt": True, "memory_count": index.count()}
+
+
+def _status(workspace: Workspace, **known: object) -> Result:
+    index_file = workspace.cache / database.FILE_NAME
+    return {
+        "ready": False,
+        "version": __version__,
+        "wiki": str(workspace.root / "wiki"),
+        "missing": [],
+        **dict.fromkeys(("page_count", "content_page_count", "memory_count"), 0),
+        **dict.fromkeys(("active_memory_count", "needs_review_count"), 0),
+        "search_backend": "sqlite-fts",
+        "fts_index": {"available": True, "persistent": index_file.exists(), "path": str(index_file)},
+        "persistent_cache": {"enabled": index_file.exists()},
+        "schema": schema(workspace),
+        "validation": {"checked": False},
+        "warnings": [],
+        **known,
+    }
+
+
+def _validation(index: Index) -> Result:
+    """Memory pages that cannot be understood, or that hold a secret which nobody approved."""
+    today = dates.today()
+    findings = [
+        _finding(memory.path, issue.code, issue.message)
+        for memory in index.memories(Filter(urgent_on=today))
+        for issue in policy.issues(memory, today)
+        if issue.suggested_action == "edit" and issue.code != "needs_update"
+    ]
+    return {
+        "checked": True,
+        "passed": not findings,
+        "error_count": len(findings),
+        "warning_count": 0,
+        "finding_count": len(findings),
+        "error_codes": sorted({finding["code"] for finding in findings}),
+        "warning_codes": [],
+        "findings": findings[:50],
+    }
+
+
+def _finding(path: str, code: str, message: str) -> Result:
+    return {"path": path, "code": code, "message": message}
+
+
+def _next(label: str, command: str) -> Result:
+    return {"label": label, "command": command}

@@ -1,0 +1,37 @@
+"""The stored memories that a new claim repeats or contradicts."""
+
+from typing import NamedTuple
+
+from linkgit.memory import dates, policy
+from linkgit.memory.model import Memory
+from linkgit.memory.overlap import compare
+from linkgit.memory.project import Project
+from linkgit.memory.words import terms
+from linkgit.recall.search import MAX_QUERY_WORDS
+from linkgit.store.index import Filter, Index
+
+_CANDIDATES = 20
+
+
+class Overlap(NamedTuple):
+    memory: Memory
+    reason: str  # `overlap.DUPLICATE`, or why the two conflict.
+
+
+def overlaps(index: Index, new: Memory, *, apart_from: str = "") -> list[Overlap]:
+    """Only memories that could be served together with the new one are compared with it."""
+    where = Filter(served_on=dates.today(), project=_project_of(new))
+    rarest = sorted(dict.fromkeys(terms(new.text)), key=lambda term: index.frequency(term) or float("inf"))
+    matches = index.search(rarest[:MAX_QUERY_WORDS], where, (1, 0, 0), _CANDIDATES)
+    others = [old for old in index.load(match.row for match in matches) if old.id not in (new.id, apart_from)]
+    found = [Overlap(old, compare(new.text, old.text)) for old in others if not _apply_apart(new, old)]
+    return [overlap for overlap in found if overlap.reason]
+
+
+def _project_of(memory: Memory) -> Project:
+    root = next((mark for mark in memory.project_marks if mark.startswith("root-")), "")
+    return Project(policy.fence(memory), marks=tuple(memory.project_marks), root_mark=lambda: root)
+
+
+def _apply_apart(one: Memory, other: Memory) -> bool:
+    return bool(one.applies_when and other.applies_when) and one.applies_when != other.applies_when

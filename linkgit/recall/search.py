@@ -1,0 +1,69 @@
+"""Lexical recall: BM25 finds candidates, and how much of the question each one covers sets its confidence."""
+
+import math
+from typing import NamedTuple
+
+from linkgit.memory.conditions import applicability
+from linkgit.memory.model import Memory
+from linkgit.memory.words import Word, words
+from linkgit.store.index import Filter, Index, Match
+
+MAX_QUERY_CHARS = 20_000
+MAX_QUERY_WORDS = 48
+_WEIGHTS = (1.0, 1.0, 0.35)  # Claim, cues, context.
+_CANDIDATES = 40
+_STRONG, _MODERATE = 0.7, 0.4
+_OUT_OF_CONTEXT = 0.4
+_UNAPPROVED = 0.97  # Enough to break a tie, and no more.
+
+
+class Hit(NamedTuple):
+    memory: Memory
+    score: float
+    coverage: float  # The share of the question's words that the memory holds, rarer words counting more.
+    applicability: str
+
+    @property
+    def confidence(self) -> str:
+        if self.coverage < _MODERATE or self.applicability == "out_of_context":
+            return "weak"
+        return "strong" if self.coverage >= _STRONG else "moderate"
+
+
+def search(index: Index, query: str, where: Filter, *, limit: int, folder: str = "") -> list[Hit]:
+    """Any text is a valid query."""
+    query = query[:MAX_QUERY_CHARS]
+    asked = _weighted_words(index, query)
+    terms = dict.fromkeys(term for word in asked for term in (word.stem, *word.parts))
+    matches = index.search(terms, where, _WEIGHTS, max(_CANDIDATES, 2 * limit))
+    hits = []
+    for match in matches:
+        for memory in index.load([match.row]):
+            coverage = _coverage(asked, match)
+            fit = applicability(memory.applies_when, project=where.project.name, folder=folder, task=query)
+            score = match.score / matches[0].score * (1 + coverage) / 2
+            score *= (_OUT_OF_CONTEXT if fit == "out_of_context" else 1) * (1 if memory.approved else _UNAPPROVED)
+            hits.append(Hit(memory, score, coverage, fit))
+    return sorted(hits, key=lambda hit: -hit.score)[:limit]
+
+
+def _weighted_words(index: Index, query: str) -> dict[Word, float]:
+    """The words to search for, weighted by rarity. Stop words count only in a query that has nothing else."""
+    found = words(query)
+    distinct = {word.stem: word for word in [word for word in found if not word.is_stop] or found}
+    counts = {word: index.frequency(word.stem) for word in distinct.values()}
+    total = index.count()
+    # The floor keeps weights level in a small workspace, where being in one memory or none says little.
+    weights = {word: math.log(2 + (total + 1) / (count + 2)) for word, count in counts.items()}
+    telling = sorted(weights, key=lambda word: (not counts[word], -weights[word]))[:MAX_QUERY_WORDS]
+    return {word: weights[word] for word in telling}
+
+
+def _coverage(asked: dict[Word, float], match: Match) -> float:
+    def held(term: str) -> float:
+        return 1.0 if term in match.stated else 0.5 if term in match.context else 0.0
+
+    def share(word: Word) -> float:
+        return max(held(word.stem), sum(map(held, word.parts)) / max(1, len(word.parts)))
+
+    return sum(weight * share(word) for word, weight in asked.items()) / sum(asked.values())

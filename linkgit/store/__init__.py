@@ -1,0 +1,1 @@
+"""The workspace on disk: its files, its git repository and the index over them."""

@@ -1,0 +1,109 @@
+"""The SQLite file behind the index: opening it, and keeping it in step with the files."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing, suppress
+
+from linkgit import __version__
+from linkgit.store.scan import scan
+from linkgit.store.workspace import Workspace
+
+FILE_NAME = "index.sqlite"
+_REVISION = 1  # Raise it when the tables, or what is worked out from a page, change.
+_SCHEMA = (
+    "CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER, blob TEXT) WITHOUT ROWID",
+    # The day columns are the policy's answers, so that SQL only compares them with a date.
+    """CREATE TABLE memories (
+        row INTEGER PRIMARY KEY, path TEXT UNIQUE, id TEXT, name_key TEXT, title_key TEXT,
+        memory_type TEXT, scope TEXT, visibility TEXT, status TEXT, project TEXT, marks TEXT, tags TEXT,
+        served_until TEXT, active_from TEXT, active_until TEXT, inbox_from TEXT, urgent_from TEXT,
+        admitted INTEGER, changed_at TEXT, approved INTEGER, has_rules INTEGER)""",
+    "CREATE INDEX memories_by_id ON memories (id)",
+    "CREATE INDEX memories_by_name ON memories (name_key)",
+    "CREATE TABLE records (row INTEGER PRIMARY KEY, record TEXT)",
+    """CREATE VIRTUAL TABLE search USING fts5 (claim, cues, context, tokenize = "ascii tokenchars '+#.'")""",
+    "CREATE TABLE edition (name TEXT)",
+)
+
+
+def open_current(workspace: Workspace) -> sqlite3.Connection:
+    """A connection to an index that matches the files.
+
+    If the index cannot be written (a read-only or full disk, a stuck process), a copy in memory serves instead.
+    """
+    stamps = scan(workspace.root)
+    for _ in range(2):
+        try:
+            return _brought_up_to_date(_open_file(workspace), workspace, stamps)
+        except (sqlite3.OperationalError, OSError):
+            break
+        except sqlite3.DatabaseError:
+            discard(workspace)
+    with suppress(sqlite3.DatabaseError):
+        return _brought_up_to_date(_copy_in_memory(workspace), workspace, stamps)
+    return _brought_up_to_date(sqlite3.connect(":memory:"), workspace, stamps)
+
+
+def discard(workspace: Workspace) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        with suppress(OSError):
+            (workspace.cache / (FILE_NAME + suffix)).unlink()
+
+
+def reindex(db: sqlite3.Connection, workspace: Workspace, paths: Iterable[str]) -> None:
+    from linkgit.store.indexing import Indexer
+
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        Indexer(db, workspace).update(paths)
+
+
+def _open_file(workspace: Workspace) -> sqlite3.Connection:
+    workspace.cache.mkdir(exist_ok=True)
+    db = sqlite3.connect(workspace.cache / FILE_NAME, timeout=2)
+    try:
+        db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _copy_in_memory(workspace: Workspace) -> sqlite3.Connection:
+    copy = sqlite3.connect(":memory:")
+    with closing(sqlite3.connect(f"{(workspace.cache / FILE_NAME).as_uri()}?immutable=1", uri=True)) as stored:
+        stored.backup(copy)
+    return copy
+
+
+def _brought_up_to_date(db: sqlite3.Connection, workspace: Workspace, stamps: dict[str, int]) -> sqlite3.Connection:
+    try:
+        edition = f"{__version__} {_REVISION} {'adopted' if workspace.is_adopted() else 'link'}"
+        if _edition(db) != edition:
+            _reset(db, edition)
+        known = dict(db.execute("SELECT path, stamp FROM files"))
+        if known != stamps:
+            changed = [path for path, stamp in stamps.items() if known.get(path) != stamp]
+            reindex(db, workspace, [*changed, *(known.keys() - stamps.keys())])
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _edition(db: sqlite3.Connection) -> str:
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'edition'").fetchone():
+        return ""
+    return "".join(name for (name,) in db.execute("SELECT name FROM edition"))
+
+
+def _reset(db: sqlite3.Connection, edition: str) -> None:
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        if _edition(db) == edition:
+            return  # Another process got there first.
+        for table in ("files", "memories", "records", "search", "edition"):
+            db.execute(f"DROP TABLE IF EXISTS {table}")
+        for statement in _SCHEMA:
+            db.execute(statement)
+        db.execute("INSERT INTO edition VALUES (?)", (edition,))

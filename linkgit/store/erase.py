@@ -1,0 +1,115 @@
+"""Erasing a memory from every file and git object. A journal lets the next command finish if this is killed."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from pygit2 import Repository, Tree
+
+from linkgit.store import git, packing
+from linkgit.store.files import read_file, replace_file
+from linkgit.store.layout import rules_path, tombstone_path
+from linkgit.store.rewrite import Rewrite, commits_from, roots
+from linkgit.store.scrub import Scrubber
+from linkgit.store.traces import File, Traces, find_traces
+from linkgit.store.workspace import Workspace
+
+_JOURNAL = "erase.journal"
+_GIT_LEFTOVERS = ("ORIG_HEAD", "FETCH_HEAD", "AUTO_MERGE", "COMMIT_EDITMSG", "MERGE_MSG", "TAG_EDITMSG", "rr-cache")
+
+
+def begin_erasing(workspace: Workspace, memory_id: str) -> None:
+    """Call before committing the tombstone, and `finish_erasing` after."""
+    replace_file(workspace.state / _JOURNAL, memory_id.encode(), scratch=workspace.state)
+
+
+def finish_erasing(workspace: Workspace, repo: Repository) -> dict[str, str]:
+    """Returns the files that still hold the text or link to the name, each with the reason."""
+    journal = workspace.state / _JOURNAL
+    memory_id = journal.read_text(encoding="ascii")
+    was_committed = git.blob_at(git.head_tree(repo), tombstone_path(memory_id))
+    unreached = _erase(workspace, repo, memory_id) if was_committed else {}
+    journal.unlink()
+    return unreached
+
+
+def _erase(workspace: Workspace, repo: Repository, memory_id: str) -> dict[str, str]:
+    """History is what knows the words to erase, so it goes last: every step before it can be repeated."""
+    commits = commits_from(repo, roots(repo))
+    traces = find_traces(repo, commits, memory_id)
+    scrubber = Scrubber(traces.versions.values())
+    unreached = _scrub_files(workspace, scrubber)
+    _remove(workspace.cache)
+
+    with git.unflushed():
+        edits, in_history = _edits(repo, traces, scrubber)
+        rewrite = Rewrite(repo, edits, scrubber.message)
+        for commit in commits:
+            rewrite.add(commit)
+    packing.pack_loose(workspace, repo)
+    repo.index.read_tree(repo[rewrite.new_ids[repo.head.peel().id]].peel(Tree))
+    repo.index.write()
+    rewrite.move_refs(workspace.state)
+    for name in _GIT_LEFTOVERS:
+        _remove(Path(repo.path, name))
+    packing.keep_only(workspace, repo, roots(repo))
+    return dict.fromkeys(in_history, "held the text in an earlier version") | unreached
+
+
+def _edits(repo: Repository, traces: Traces, scrubber: Scrubber) -> tuple[dict[File, str | None], set[str]]:
+    """What each file in history becomes, and the paths that hold the text all the same."""
+    edits: dict[File, str | None] = dict.fromkeys(traces.versions)
+    rules = {rules_path(memory.id) for memory in traces.versions.values()}
+    still_holding = set()
+    for file in traces.others:
+        data = git.read_blob(repo, file.blob)
+        clean = None if file.path in rules else scrubber.file(file.path, data)
+        if clean != data:
+            edits[file] = None if clean is None else str(repo.create_blob(clean))
+        if clean and scrubber.holds_text(clean):
+            still_holding.add(file.path)
+    return edits, still_holding
+
+
+def _scrub_files(workspace: Workspace, scrubber: Scrubber) -> dict[str, str]:
+    unreached = {}
+    for path in _files(workspace):
+        file = workspace.root / path
+        if path.startswith(".link-backups/"):
+            unreached[path] = "is a backup, and may hold the text"
+            continue
+        try:
+            data = read_file(file) or b""
+        except OSError as error:
+            unreached[path] = f"was not checked: {error.strerror}"
+            continue
+        clean = scrubber.file(path, data)
+        if clean is None:
+            file.unlink()
+            continue
+        if clean != data:
+            replace_file(file, clean, scratch=workspace.state)
+        if scrubber.holds_text(clean):
+            unreached[path] = "holds the text too"
+        elif scrubber.links_to_name(clean):
+            unreached[path] = "links to the name"
+    return unreached
+
+
+def _files(workspace: Workspace) -> list[str]:
+    found = []
+    for folder, inner, names in os.walk(workspace.root):
+        inner[:] = [name for name in inner if name not in (".git", workspace.state.name, workspace.cache.name)]
+        found += [Path(folder, name).relative_to(workspace.root).as_posix() for name in names]
+    return sorted(found)
+
+
+def _remove(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        if path.is_dir():
+            aside = path.with_name(path.name + ".old")  # A reader may be creating files in it.
+            shutil.rmtree(aside, ignore_errors=True)
+            shutil.rmtree(path.rename(aside))
+        else:
+            path.unlink()

@@ -1,0 +1,55 @@
+"""Reading and replacing files durably."""
+
+import hashlib
+import os
+import stat
+from pathlib import Path
+
+MAX_FILE_BYTES = 50 * 1024 * 1024
+
+
+def blob_id(data: bytes | None) -> str | None:
+    """The id that git gives these bytes."""
+    return None if data is None else hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def read_file(path: Path) -> bytes | None:
+    """The file's bytes, or None if it is missing. Raises OSError for one that linkgit will not read."""
+    try:
+        found = path.lstat()
+        if not stat.S_ISREG(found.st_mode):
+            raise OSError(0, "it is a link or a special file, not a plain one", str(path))
+        if found.st_size > MAX_FILE_BYTES:
+            raise OSError(0, "it is larger than 50 MiB", str(path))
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def write_flushed(path: Path, data: bytes, *, like: Path | None = None) -> None:
+    """Write a file and wait for the disk. It takes the permissions of `like`, if that exists."""
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if like and like.exists():
+        path.chmod(like.stat().st_mode)
+
+
+def replace_file(path: Path, data: bytes, *, scratch: Path) -> None:
+    """Replace a file whole or not at all. `scratch` is a folder on the same disk."""
+    temporary = scratch / "replacement.tmp"
+    temporary.unlink(missing_ok=True)
+    write_flushed(temporary, data, like=path)
+    temporary.replace(path)
+    flush_folder(path.parent)
+
+
+def flush_folder(folder: Path) -> None:
+    """Make the renames in a folder durable. Windows has no such call, and journals them itself."""
+    if os.name != "nt":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,149 @@
+"""The workspace's git repository: opening it, and reading and building trees."""
+
+import getpass
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import pygit2
+from pygit2 import Commit, Oid, Repository, Tree
+from pygit2.enums import FileMode, RepositoryOpenFlag
+
+from linkgit.errors import LinkError
+from linkgit.store.workspace import Workspace
+
+pygit2.settings.enable_fsync_gitdir(True)
+
+
+class Change(NamedTuple):
+    """A file's blob id before and after. None means that the file is absent."""
+
+    path: str
+    before: str | None
+    after: str | None
+
+
+def open_repository(workspace: Workspace) -> Repository | None:
+    """The workspace's own repository, never an enclosing one."""
+    if not (workspace.root / ".git").exists():
+        return None
+    try:
+        return Repository(workspace.root, RepositoryOpenFlag.NO_SEARCH)
+    except pygit2.GitError as error:
+        raise LinkError(
+            f"The git repository in {workspace.root} cannot be opened: {error}.",
+            "It must be yours, and in git's default format (SHA-1 objects, refs as files).",
+        ) from None
+
+
+def create_repository(workspace: Workspace) -> Repository:
+    """Built aside and moved into place, so that a kill cannot leave half a repository."""
+    aside = workspace.state / "new"
+    shutil.rmtree(aside, ignore_errors=True)
+    pygit2.init_repository(aside, initial_head="main").free()
+    (aside / ".git").rename(workspace.root / ".git")
+    aside.rmdir()
+    return Repository(workspace.root, RepositoryOpenFlag.NO_SEARCH)
+
+
+def signature(repo: Repository) -> pygit2.Signature:
+    """The person's git identity, or their login name if they have none."""
+
+    def setting(key: str) -> str:
+        return re.sub(r"[<>\n]", "", repo.config[key] or "").strip() if key in repo.config else ""
+
+    try:
+        login = getpass.getuser()
+    except (KeyError, OSError):
+        login = "user"
+    return pygit2.Signature(setting("user.name") or login, setting("user.email") or f"{login}@localhost")
+
+
+def head_commit(repo: Repository) -> Commit | None:
+    return None if repo.head_is_unborn else repo.head.peel(Commit)
+
+
+def head_tree(repo: Repository) -> Tree | None:
+    return None if repo.head_is_unborn else repo.head.peel(Tree)
+
+
+def parent_tree(commit: Commit) -> Tree | None:
+    return commit.parents[0].tree if commit.parent_ids else None
+
+
+def blob_at(tree: Tree | None, path: str) -> str | None:
+    try:
+        return None if tree is None else str(tree[path].id)
+    except KeyError:
+        return None
+
+
+def read_blob(repo: Repository, blob: str) -> bytes:
+    return repo[blob].read_raw()
+
+
+def changes(old: Tree | None, new: Tree | None, folder: str = "") -> Iterator[Change]:
+    """The files that differ between two trees. Unlike libgit2's diff, this never opens a folder that is the same."""
+    olds, news = ({entry.name: entry for entry in tree or ()} for tree in (old, new))
+    for name in {**olds, **news}:
+        was, now = olds.get(name), news.get(name)
+        if was is not None and now is not None and was.id == now.id:
+            continue
+        if isinstance(was, Tree) or isinstance(now, Tree):
+            yield from changes(_as_tree(was), _as_tree(now), f"{folder}{name}/")
+        before, after = _as_blob(was), _as_blob(now)
+        if before or after:
+            yield Change(f"{folder}{name}", before, after)
+
+
+def blobs_in(tree: Tree | None, folder: str = "") -> dict[str, str]:
+    found = {}
+    for entry in tree or ():
+        if isinstance(entry, Tree):
+            found.update(blobs_in(entry, f"{folder}{entry.name}/"))
+        else:
+            found[f"{folder}{entry.name}"] = str(entry.id)
+    return found
+
+
+def edit_tree(repo: Repository, tree: Tree | None, edits: Mapping[str, str | None]) -> Oid:
+    """A tree with the blobs at these paths replaced, or dropped where None. Folders left empty go too."""
+    builder = repo.TreeBuilder() if tree is None else repo.TreeBuilder(tree)
+    nested: dict[str, dict[str, str | None]] = defaultdict(dict)
+    for path, blob in edits.items():
+        name, _, rest = path.partition("/")
+        if rest:
+            nested[name][rest] = blob
+        elif blob:
+            builder.insert(name, Oid(hex=blob), FileMode.BLOB)
+        elif builder.get(name) is not None:
+            builder.remove(name)
+    for name, inner in nested.items():
+        old = _as_tree(tree[name]) if tree is not None and name in tree else None
+        new = edit_tree(repo, old, inner)
+        if len(repo[new].peel(Tree)):
+            builder.insert(name, new, FileMode.TREE)
+        elif old is not None:
+            builder.remove(name)
+    return builder.write()
+
+
+@contextmanager
+def unflushed() -> Iterator[None]:
+    """Write many objects without waiting for the disk after each. The caller packs them, which flushes."""
+    pygit2.settings.enable_fsync_gitdir(False)
+    try:
+        yield
+    finally:
+        pygit2.settings.enable_fsync_gitdir(True)
+
+
+def _as_tree(entry: pygit2.Object | None) -> Tree | None:
+    return entry if isinstance(entry, Tree) else None
+
+
+def _as_blob(entry: pygit2.Object | None) -> str | None:
+    return str(entry.id) if isinstance(entry, pygit2.Blob) else None

@@ -1,0 +1,106 @@
+"""Reading the commits as the audit log."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from pygit2 import Commit, GitError, Repository
+from pygit2.enums import SortMode
+
+from linkgit.errors import LinkError
+from linkgit.memory import dates
+from linkgit.memory.model import Memory
+from linkgit.memory.reading import own_id, read_memory
+from linkgit.store import git
+from linkgit.store.git import Change
+from linkgit.store.layout import is_memory
+from linkgit.store.message import Message
+
+
+class Event(NamedTuple):
+    commit: Commit
+    message: Message
+
+    @property
+    def timestamp(self) -> str:
+        return dates.timestamp(datetime.fromtimestamp(self.commit.author.time, UTC))
+
+    @property
+    def author(self) -> str:
+        return self.commit.author.raw_name.decode(errors="replace")
+
+    @property
+    def actor(self) -> str:
+        """Who acted, with the person called by name."""
+        actor = self.message.actor or "person via git"
+        return self.author + actor.removeprefix("person") if actor.startswith("person") else actor
+
+    def changes(self) -> list[Change]:
+        return list(git.changes(git.parent_tree(self.commit), self.commit.tree))
+
+
+class Version(NamedTuple):
+    """A page as one commit left it."""
+
+    event: Event
+    path: str
+    data: bytes
+
+    def memory(self) -> Memory:
+        return read_memory(self.path, self.data)
+
+
+def event_of(commit: Commit) -> Event:
+    return Event(commit, Message.parse(commit.raw_message.decode(errors="replace")))
+
+
+def find_commit(repo: Repository | None, revision: str) -> Commit:
+    with suppress(KeyError, ValueError, GitError):
+        if repo:
+            return repo.revparse_single(revision).peel(Commit)
+    raise LinkError(f'There is no commit "{revision}" in the workspace.', "`lnk log` lists them.")
+
+
+def events(repo: Repository | None) -> Iterator[Event]:
+    """Every commit, newest first. Straight history is followed lazily; libgit2 sorts from the first merge down."""
+    commit = git.head_commit(repo) if repo else None
+    while commit and len(commit.parent_ids) < 2:
+        yield event_of(commit)
+        commit = commit.parents[0] if commit.parent_ids else None
+    if repo and commit:
+        yield from map(event_of, repo.walk(commit.id, SortMode.TOPOLOGICAL | SortMode.TIME))
+
+
+def versions(repo: Repository | None, memory: Memory) -> Iterator[Version]:
+    """Each committed version of a page, newest first, through renames."""
+    if repo is None:
+        return
+    head = git.head_tree(repo)
+    paths, ids = {memory.path}, {memory.id}
+    if not git.blob_at(head, memory.path):  # New, or renamed since the last commit.
+        gone = [(path, blob) for path, blob in git.blobs_in(head).items() if is_memory(path)]
+        paths |= {path for path, blob in gone if own_id(git.read_blob(repo, blob)) == memory.id}
+    for event in events(repo):
+        if event.message.ids and ids.isdisjoint(event.message.ids):
+            continue
+        for path in sorted(paths):
+            blob = git.blob_at(event.commit.tree, path)
+            earlier = [git.blob_at(parent.tree, path) for parent in event.commit.parents]
+            if blob is None or blob in earlier:
+                continue
+            data = git.read_blob(repo, blob)
+            if not any(earlier) and own_id(data) not in ("", *ids):
+                continue  # Another memory that once had this name.
+            yield Version(event, path, data)
+            if any(earlier):
+                ids |= {own_id(git.read_blob(repo, old)) for old in earlier if old} - {""}
+            elif event.message.operation == "remember":
+                return
+            else:
+                paths |= _former_paths(repo, event, blob, ids)
+
+
+def _former_paths(repo: Repository, event: Event, blob: str, ids: set[str]) -> set[str]:
+    deleted = [(path, before) for path, before, after in event.changes() if before and not after and is_memory(path)]
+    return {path for path, before in deleted if before == blob or own_id(git.read_blob(repo, before)) in ids}

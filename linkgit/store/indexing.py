@@ -1,0 +1,99 @@
+"""Turning changed files into rows of the index."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterable
+
+from linkgit.memory import policy
+from linkgit.memory.model import Memory
+from linkgit.memory.names import fold, slug
+from linkgit.memory.reading import own_id, read_memory, unreadable
+from linkgit.memory.screening import screened
+from linkgit.memory.words import terms
+from linkgit.store.approved_rules import ApprovedRules
+from linkgit.store.files import blob_id, read_file
+from linkgit.store.layout import is_memory
+from linkgit.store.patterns import scanner
+from linkgit.store.scan import stamp_of
+from linkgit.store.workspace import Workspace
+
+
+class Indexer:
+    def __init__(self, db: sqlite3.Connection, workspace: Workspace) -> None:
+        self._db = db
+        self._workspace = workspace
+        self._trust_link = not workspace.is_adopted()
+        self._rules = ApprovedRules(workspace)
+
+    def update(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            if path == path.encode(errors="replace").decode():  # A name that is not Unicode cannot be stored.
+                self._update(path)
+
+    def _update(self, path: str) -> None:
+        file = self._workspace.root / path
+        stamp = stamp_of(file)
+        data, failure = None, ""
+        try:
+            if stamp is not None and _may_change_unseen(file.lstat().st_ctime_ns):
+                stamp = 0  # Matches no file, so the next read looks again.
+            data = read_file(file)
+        except OSError as error:
+            failure = f"The file was not read: {error.strerror}."
+        blob = blob_id(data)
+        is_unchanged = self._db.execute("SELECT 1 FROM files WHERE path = ? AND blob = ?", (path, blob)).fetchone()
+        if stamp is None:
+            self._db.execute("DELETE FROM files WHERE path = ?", (path,))
+        else:
+            self._db.execute("REPLACE INTO files VALUES (?, ?, ?)", (path, stamp, blob))
+        if is_unchanged or not is_memory(path):
+            return
+        self._remove(path)
+        if data is not None:
+            self._add(self._read(path, data))
+        elif stamp is not None and failure:
+            self._add(unreadable(path, failure))
+
+    def _read(self, path: str, data: bytes) -> Memory:
+        memory = read_memory(path, data, trust_link=self._trust_link)
+        if not memory.approved:
+            memory = self._rules.applied_to(memory, has_id=bool(own_id(data)))
+        return screened(memory, scanner(self._workspace))
+
+    def _remove(self, path: str) -> None:
+        for (row,) in self._db.execute("SELECT row FROM memories WHERE path = ?", (path,)).fetchall():
+            for table in ("memories", "records", "search"):
+                self._db.execute(f"DELETE FROM {table} WHERE rowid = ?", (row,))
+
+    def _add(self, memory: Memory) -> None:
+        columns = (
+            *(memory.path, memory.id, slug(memory.name), fold(memory.title)),
+            *(memory.memory_type, memory.scope, memory.visibility, memory.status),
+            *(policy.fence(memory), " ".join(memory.project_marks), " ".join(memory.tags)),
+            *(policy.served_until(memory), *policy.active_span(memory)),
+            *(
+                policy.inbox_from(memory, "high", "medium"),
+                policy.inbox_from(memory, "high"),
+                policy.is_admitted(memory),
+            ),
+            *(memory.updated_at or memory.date_captured, memory.approved, bool(memory.rules_in_force)),
+        )
+        row = self._db.execute(f"INSERT INTO memories VALUES (NULL{', ?' * len(columns)})", columns).lastrowid
+        self._db.execute("INSERT INTO records VALUES (?, ?)", (row, json.dumps(memory)))
+        self._db.execute("INSERT INTO search (rowid, claim, cues, context) VALUES (?, ?, ?, ?)", (row, *_terms(memory)))
+
+
+def _terms(memory: Memory) -> list[str]:
+    """The search columns: the claim, the cues that its author added for finding it, and its context."""
+    claim = terms(memory.text)
+    tags = [tag for tag in memory.tags if tag not in ("memory", memory.memory_type)]
+    title = memory.title.rpartition(" ")[0] if memory.title.endswith("...") else memory.title
+    said = set(claim)
+    cues = terms(memory.trigger) + [term for term in terms(" ".join([title, *tags])) if term not in said]
+    return [" ".join(column) for column in (claim, cues, terms(memory.context))]
+
+
+def _may_change_unseen(changed_ns: int) -> bool:
+    """Whether a second edit could still land in the same tick of a file system that counts whole seconds."""
+    return changed_ns % 10_000_000 == 0 and abs(time.time_ns() - changed_ns) < 2_000_000_000

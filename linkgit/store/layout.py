@@ -1,0 +1,40 @@
+"""What lives where in a workspace. Paths are relative to its root, with forward slashes."""
+
+MARKER = "wiki/_link_schema.json"
+MEMORIES = "wiki/memories/"
+APPROVED_RULES = "wiki/_rules/"
+TOMBSTONES = "wiki/_forgotten/"
+LINK_LOG = "wiki/log.md"
+GENERATED = ("wiki/index.md", "wiki/_backlinks.json")
+CAPTURES = "raw/memory-captures/"
+HANDOFFS = "raw/handoffs/"
+ROOT_FILES = (".gitattributes", ".gitignore")
+
+MARKDOWN = (".md", ".markdown")
+_ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".canvas")
+
+
+def is_committed(path: str) -> bool:
+    """Whether linkgit commits the file. Anything else, such as a stray `.env`, stays out of history."""
+    if not path.startswith("wiki/") or "/." in path or path in GENERATED:
+        return path in ROOT_FILES
+    if path.endswith(".json"):
+        return path == MARKER or path.startswith((APPROVED_RULES, TOMBSTONES))
+    return path.lower().endswith(MARKDOWN + _ATTACHMENTS) or path.startswith(LINK_LOG + ".")
+
+
+def is_memory(path: str) -> bool:
+    return path.startswith(MEMORIES) and path.lower().endswith(MARKDOWN) and "/." not in path
+
+
+def memory_path(name: str, day: str) -> str:
+    """A folder for each month keeps git's trees small, and so keeps commits and blame fast."""
+    return f"{MEMORIES}{day[:7]}/{name}.md"
+
+
+def rules_path(memory_id: str) -> str:
+    return f"{APPROVED_RULES}{memory_id}.json"
+
+
+def tombstone_path(memory_id: str) -> str:
+    return f"{TOMBSTONES}{memory_id}.json"

@@ -1,0 +1,107 @@
+"""Packing git objects: to keep the repository small, and to drop the ones that a forget left behind."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from pygit2 import Commit, Oid, PackBuilder, Repository, Tag, Tree
+
+from linkgit.store import git
+from linkgit.store.files import flush_folder
+from linkgit.store.lock import locked
+from linkgit.store.workspace import Workspace
+
+_LOOSE_PER_FOLDER = 10  # Of 256 folders: about 2,500 objects, or 400 writes.
+_MOST_PACKS = 30
+
+
+def pack_in_background(workspace: Workspace, repo: Repository) -> None:
+    """Start a process that packs loose objects, if they have piled up. No command waits for it."""
+    with suppress(OSError):
+        if len(os.listdir(Path(repo.path, "objects", "17"))) >= _LOOSE_PER_FOLDER:
+            import subprocess
+
+            null = subprocess.DEVNULL
+            command = [sys.executable, "-P", "-m", __name__, str(workspace.root)]
+            subprocess.Popen(command, stdin=null, stdout=null, stderr=null, start_new_session=True)
+
+
+def pack_loose(workspace: Workspace, repo: Repository, *, wait: float = 120) -> None:
+    """Move loose objects into a pack, and merge packs when there are many. Nothing is dropped, so writers may go on."""
+    objects = Path(repo.path, "objects")
+    with locked(workspace.state / "pack-lock", wait=wait):
+        loose = list(objects.glob("??/" + "[0-9a-f]" * 38))
+        packs = list(objects.glob("pack/*.pack"))
+        if len(packs) > _MOST_PACKS:
+            _write_pack(repo, set(repo.odb), replacing=packs)
+        elif loose:
+            _write_pack(repo, {Oid(hex=file.parent.name + file.name) for file in loose}, replacing=[])
+        for file in loose:
+            _delete(file)
+
+
+def keep_only(workspace: Workspace, repo: Repository, roots: Iterable[Oid]) -> None:
+    """Delete every object that cannot be reached from `roots`. The caller holds the write lock."""
+    objects = Path(repo.path, "objects")
+    with locked(workspace.state / "pack-lock"):
+        # Temporary files of killed writers are among these, and may hold any text.
+        others = [file for file in objects.rglob("*") if file.is_file() and file.parent.name != "info"]
+        _write_pack(repo, _reachable(repo, roots), replacing=others)
+        _delete(objects / "info" / "commit-graph")
+        shutil.rmtree(objects / "info" / "commit-graphs", ignore_errors=True)
+
+
+def _write_pack(repo: Repository, oids: set[Oid], *, replacing: list[Path]) -> None:
+    folder = Path(repo.path, "objects", "pack")
+    aside = Path(repo.path, "linkgit-pack")
+    shutil.rmtree(aside, ignore_errors=True)
+    aside.mkdir()
+    builder = PackBuilder(repo)
+    for oid in sorted(oids):
+        builder.add(oid)
+    builder.write(aside)
+    # Git knows a pack by its .idx, so that comes last and goes first.
+    written = [file.replace(folder / file.name) for file in sorted(aside.iterdir(), reverse=True)]
+    flush_folder(folder)
+    aside.rmdir()
+    repo.free()  # Lets go of the old packs, which Windows would not delete.
+    if replacing:
+        _delete(folder / "multi-pack-index")
+    for file in set(replacing) - set(written):
+        if file.suffix == ".pack":
+            for suffix in (".idx", ".rev", ".bitmap", ".mtimes"):
+                _delete(file.with_suffix(suffix))
+        _delete(file)
+
+
+def _reachable(repo: Repository, roots: Iterable[Oid]) -> set[Oid]:
+    seen: set[Oid] = set()
+    waiting = list(roots)
+    while waiting:
+        if (oid := waiting.pop()) in seen:
+            continue
+        seen.add(oid)
+        found = repo[oid]
+        if isinstance(found, Commit):
+            waiting += [found.tree_id, *found.parent_ids]
+        elif isinstance(found, Tag):
+            waiting.append(found.target)
+        elif isinstance(found, Tree):
+            waiting += [entry.id for entry in found if entry.id not in seen and not isinstance(entry, Commit)]
+    return seen
+
+
+def _delete(file: Path) -> None:
+    with suppress(FileNotFoundError):
+        if os.name == "nt":
+            file.chmod(0o600)  # Git's objects are read-only, and Windows will not delete such a file.
+        file.unlink()
+
+
+if __name__ == "__main__":
+    found_at = Workspace(Path(sys.argv[1]))
+    if opened := git.open_repository(found_at):
+        pack_loose(found_at, opened, wait=0)

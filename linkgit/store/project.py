@@ -1,0 +1,120 @@
+"""Finding the project around a folder. Git's own files are read directly: loading libgit2 would double a recall."""
+
+import json
+import os
+import re
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from linkgit.memory.names import slug
+from linkgit.memory.project import Project
+from linkgit.store.layout import MARKER
+from linkgit.store.workspace import Workspace
+
+_MOST_HOPS = 5
+
+
+def find_project(workspace: Workspace, name: str = "", folder: str | os.PathLike[str] = ".") -> Project:
+    """The project called `name`, else that of the code repository around `folder`. A workspace is never a project."""
+    found = Project()
+    with suppress(OSError):
+        start = Path(folder).expanduser().resolve()
+        top = next((path for path in (start, *start.parents) if (path / ".git").exists()), None)
+        if top and top != workspace.root and top != Path.home() and not _is_workspace(top):
+            found = _project_at(workspace, top)
+    if not slug(name):
+        return found
+    return found._replace(explicit=True) if found.name == slug(name) else Project(slug(name), explicit=True)
+
+
+def _is_workspace(folder: Path) -> bool:
+    return (folder / MARKER).exists() and Workspace(folder).is_adopted()
+
+
+def _project_at(workspace: Workspace, top: Path) -> Project:
+    git_dir = home = _common_git_dir(top)
+    remotes = _remotes(git_dir)
+    # A clone of a folder on this machine is the project that the folder is.
+    for _ in range(_MOST_HOPS):
+        if not remotes or not (source := _local_repository(_main_folder(home), remotes[0])):
+            break
+        home = source
+        remotes = _remotes(home)
+    addresses = [_address(url) for url in remotes]
+    folder_name = _main_folder(home).name.removesuffix(".git")
+    name = _recorded_name(top) or slug(addresses[0].rpartition("/")[2] if addresses else folder_name)
+    marks = [_mark("remote", address) for address in addresses] + [_mark("folder", str(home))]
+    return Project(name, marks=tuple(marks), root_mark=cache(lambda: _root_mark(workspace, git_dir)))
+
+
+def _common_git_dir(top: Path) -> Path:
+    """The git folder that all worktrees of a repository share."""
+    git_dir = top / ".git"
+    if git_dir.is_file():
+        git_dir = top / _read(git_dir).removeprefix("gitdir:").strip()
+    return (git_dir / _read(git_dir / "commondir").strip()).resolve()
+
+
+def _main_folder(git_dir: Path) -> Path:
+    return git_dir.parent if git_dir.name.startswith(".") else git_dir
+
+
+def _remotes(git_dir: Path) -> list[str]:
+    """The remotes' URLs, origin first."""
+    sections = re.findall(r'(?im)^\s*\[remote "([^"]*)"\]((?:.*\n(?!\s*\[))*.*)', _read(git_dir / "config"))
+    urls = {name: url[1] for name, body in sections if (url := re.search(r'(?im)^\s*url\s*=\s*"?([^"\r\n]+)', body))}
+    return [urls[name].strip() for name in sorted(urls, key=lambda name: name != "origin")]
+
+
+def _local_repository(base: Path, url: str) -> Path | None:
+    path = base / url.removeprefix("file://")
+    if (path / ".git").exists():
+        return _common_git_dir(path)
+    return path.resolve() if (path / "HEAD").is_file() else None
+
+
+def _address(url: str) -> str:
+    """Host and path, the same for the SSH and HTTPS forms of a URL, and without any credentials."""
+    plain = re.sub(r"^(?:\w[\w+]*://)?(?:[^/]*@)?", "", url.lower().replace("\\", "/"))
+    return re.sub(r":(?:\d+/|/)?", "/", plain, count=1).rstrip("/").removesuffix(".git").rstrip("/")
+
+
+def _recorded_name(top: Path) -> str:
+    try:
+        return slug(str(json.loads((top / ".link" / "project.json").read_bytes())["name"]))
+    except (OSError, ValueError, TypeError, KeyError, RecursionError):
+        return ""
+
+
+def _root_mark(workspace: Workspace, git_dir: Path) -> str:
+    """Empty if the history has no commits or is cut short."""
+    try:
+        key = _mark("root", f"{git_dir} {(git_dir / 'config').stat().st_mtime_ns}")
+    except OSError:
+        return ""
+    if known := _read(workspace.cache / key):
+        return known
+    import pygit2
+
+    mark = ""
+    with suppress(pygit2.GitError, OSError):
+        repo = pygit2.Repository(git_dir)
+        if not repo.is_shallow:
+            walker = repo.walk(repo.head.target, pygit2.enums.SortMode.REVERSE)
+            walker.simplify_first_parent()
+            mark = f"root-{next(commit.id for commit in walker if not commit.parent_ids)!s:.12}"
+            (workspace.cache / key).write_text(mark, encoding="ascii")
+    return mark
+
+
+def _mark(kind: str, text: str) -> str:
+    return f"{kind}-{zlib.crc32(os.fsencode(text)):08x}"
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""

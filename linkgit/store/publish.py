@@ -1,0 +1,132 @@
+"""Making a commit real: objects, git's index, the branch, then the files, in an order that survives a kill.
+
+The branch moving is the one moment at which a write happens. All that needs disk space comes before it. A journal
+lists the paths involved, and `settle` brings them into agreement with HEAD, whichever side of that moment it is on.
+"""
+
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
+from pathlib import Path
+
+import pygit2
+from pygit2 import Oid, Repository
+from pygit2.enums import FileMode
+
+from linkgit.errors import LinkError
+from linkgit.store import git, packing
+from linkgit.store.files import blob_id, flush_folder, read_file, replace_file, write_flushed
+from linkgit.store.git import Change
+from linkgit.store.workspace import Workspace
+
+JOURNAL = "write.journal"
+_MANY_OBJECTS = 200
+_GIT_WAIT_SECONDS = 3
+
+
+def publish(
+    workspace: Workspace, repo: Repository, changes: Sequence[Change], contents: Mapping[str, bytes], message: str
+) -> None:
+    """Commit the changes. `contents` gives each new blob by id; `before` is what each file must still hold."""
+    try:
+        replace_file(workspace.state / JOURNAL, json.dumps(changes).encode(), scratch=workspace.state)
+        _write_blobs(workspace, repo, contents)
+        for number, change in enumerate(changes):
+            if change.after and change.after != change.before:
+                _stage_file(workspace, number, change.path, contents[change.after])
+        _patiently(lambda: _set_index(repo, {change.path: change.after for change in changes}))
+        _patiently(lambda: _move_branch(workspace, repo, changes, message))
+    except BaseException:
+        with suppress(OSError, pygit2.GitError, LinkError):  # If this fails too, the journal stays for next time.
+            settle(workspace, repo, changes, staged=False)
+        raise
+    _settle_files(workspace, repo, changes, staged=True)
+
+
+def settle(workspace: Workspace, repo: Repository, changes: Sequence[Change], *, staged: bool) -> None:
+    """Finish the write if HEAD has it, and undo it if not."""
+    head = git.head_tree(repo)
+    _patiently(lambda: _set_index(repo, {change.path: git.blob_at(head, change.path) for change in changes}))
+    landed = [change for change in changes if git.blob_at(head, change.path) == change.after]
+    _settle_files(workspace, repo, landed, staged=staged)
+
+
+def _settle_files(workspace: Workspace, repo: Repository, changes: Sequence[Change], *, staged: bool) -> None:
+    folders = set()
+    for number, (path, before, after) in enumerate(changes):
+        file = workspace.root / path
+        if before == after or blob_id(read_file(file)) != before:
+            continue  # Done already, or edited by hand since; that edit gets a commit of its own.
+        if after is None:
+            file.unlink()
+        else:
+            if not staged:
+                _stage_file(workspace, number, path, git.read_blob(repo, after))
+            _staging_path(workspace, number).replace(file)
+        folders |= {file.parent, file.parent.parent}
+    for folder in folders:
+        flush_folder(folder)
+    for leftover in workspace.state.glob("*.tmp"):
+        leftover.unlink()
+    (workspace.state / JOURNAL).unlink(missing_ok=True)
+
+
+def _write_blobs(workspace: Workspace, repo: Repository, contents: Mapping[str, bytes]) -> None:
+    in_bulk = len(contents) > _MANY_OBJECTS
+    with git.unflushed() if in_bulk else nullcontext():
+        for data in contents.values():
+            repo.create_blob(data)
+    if in_bulk:
+        packing.pack_loose(workspace, repo)
+
+
+def _stage_file(workspace: Workspace, number: int, path: str, data: bytes) -> None:
+    file = workspace.root / path
+    file.parent.mkdir(parents=True, exist_ok=True)
+    _staging_path(workspace, number).unlink(missing_ok=True)
+    write_flushed(_staging_path(workspace, number), data, like=file)
+
+
+def _staging_path(workspace: Workspace, number: int) -> Path:
+    return workspace.state / f"{number}.tmp"
+
+
+def _set_index(repo: Repository, blobs: Mapping[str, str | None]) -> None:
+    index = repo.index
+    index.read()
+    wrong = {path: blob for path, blob in blobs.items() if blob != (str(index[path].id) if path in index else None)}
+    for path, blob in wrong.items():
+        if blob:
+            index.add(pygit2.IndexEntry(path, Oid(hex=blob), FileMode.BLOB))
+        else:
+            index.remove(path)
+    if wrong:
+        index.write()
+
+
+def _move_branch(workspace: Workspace, repo: Repository, changes: Sequence[Change], message: str) -> None:
+    for path, before, after in changes:
+        if before != after and blob_id(read_file(workspace.root / path)) != before:
+            raise LinkError(f"{path} was edited just now, so it was left alone.", "Run the command again.")
+    head = git.head_commit(repo)
+    tree = git.edit_tree(repo, head.tree if head else None, {change.path: change.after for change in changes})
+    person = git.signature(repo)
+    repo.create_commit("HEAD", person, person, message, tree, [head.id] if head else [])  # Compare and swap.
+
+
+def _patiently(step: Callable[[], None]) -> None:
+    """Retry a step while the person's own git, or their editor's, holds a lock or moves the branch."""
+    deadline = time.monotonic() + _GIT_WAIT_SECONDS
+    while True:
+        try:
+            return step()
+        except (pygit2.GitError, OSError) as error:
+            if not any(sign in str(error) for sign in ("locked", "to lock", "current tip", "old reference")):
+                raise
+            if time.monotonic() > deadline:
+                raise LinkError(
+                    f"Git is busy in the workspace ({error}), so nothing was saved.",
+                    "Let the git command finish. If none is running, delete the .lock file in the workspace's .git.",
+                ) from None
+            time.sleep(0.02)

@@ -1,0 +1,112 @@
+"""Taking a forgotten memory's words out of the files and messages that repeat them."""
+
+import json
+import re
+from collections.abc import Collection
+from contextlib import suppress
+
+from linkgit.errors import PageError
+from linkgit.memory.model import Memory
+from linkgit.memory.page import Page, decode_text
+from linkgit.memory.values import as_text
+from linkgit.memory.words import significant
+from linkgit.store import link_log
+from linkgit.store.layout import CAPTURES, GENERATED, HANDOFFS, LINK_LOG, is_memory
+
+FORGOTTEN = "[forgotten memory]"
+_SHORTEST_PHRASE = 16  # A shorter part of a claim is too likely to stand elsewhere by chance.
+_NOTE_FIELDS = ("context", "archive_reason", "review_note")  # No approval covers these, so they can be changed.
+
+
+class Scrubber:
+    def __init__(self, versions: Collection[Memory]) -> None:
+        self._names = {memory.name for memory in versions}
+        self._titles = {memory.title for memory in versions}
+        self._sources = {memory.source for memory in versions}
+        self._sentences = {part for memory in versions for part in re.split(r"\n|(?<=[.!?])\s|[。！？]", memory.text)}
+        parts = {*self._sentences, *self._titles, *(text for it in versions for text in (it.tldr, it.trigger))}
+        phrases = {memory.text for memory in versions} | {it for it in parts if len(it.encode()) >= _SHORTEST_PHRASE}
+        self._phrase = _any_phrase(phrases)
+        names = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
+        self._name = re.compile(rf'(?m)(?:(?<=[:,] )|(?<=by )|(?<=["\[/]))(?:{names})(?=["\],|#]|\.md| \(|\r?$)')
+
+    def holds_text(self, data: bytes) -> bool:
+        return bool(self._phrase.search(_as_text(data)))
+
+    def links_to_name(self, data: bytes) -> bool:
+        return any(f"[[{name}{end}" in _as_text(data) for name in self._names for end in "]|#")
+
+    def text(self, text: str) -> str:
+        return self._phrase.sub(FORGOTTEN, self._name.sub(FORGOTTEN, text))
+
+    def message(self, message: str) -> str:
+        """A commit message. Trailers and the operation are not the person's words, and stay as they are."""
+        operation = re.match(r"[\w-]+(?=: )", message)
+        lead = operation[0] if operation and f"\nLink-Operation: {operation[0]}\n" in message else ""
+        prose, mark, trailers = message[len(lead) :].partition("\nLink-Operation: ")
+        return lead + self.text(prose) + mark + trailers
+
+    def file(self, path: str, data: bytes) -> bytes | None:
+        """The file without the memory, or None to delete it. What a person wrote in another page is left to them."""
+        if path.startswith("wiki/.link-operations/") or self._is_editor_copy(path):
+            return None if self.holds_text(data) or any(name in path for name in self._names) else data
+        with suppress(PageError):
+            if is_memory(path):
+                return self._page(data)
+            if path.startswith((LINK_LOG, *GENERATED, CAPTURES, HANDOFFS, ".link-usage", ".link-team-imports")):
+                text, encoding = decode_text(data)
+                return self._record(path, text).encode(encoding)
+        return data
+
+    def _record(self, path: str, text: str) -> str:
+        if path.startswith(LINK_LOG):
+            text = link_log.ENTRY.sub(self._log_entry, text)
+        elif path == "wiki/index.md":
+            text = "".join(line for line in text.splitlines(keepends=True) if not self.links_to_name(line.encode()))
+        elif path.endswith(".json"):
+            with suppress(ValueError):
+                plain = json.dumps(json.loads(text), indent=1, ensure_ascii=False)
+                return text if self.text(plain) == plain else self.text(plain)
+        elif path in self._sources:
+            text = re.sub(r".+", lambda line: FORGOTTEN if self._restates(line[0]) else line[0], self.text(text))
+        return self.text(text)
+
+    def _page(self, data: bytes) -> bytes:
+        if self.text(text := _as_text(data)) == text and not any(name in text for name in self._names):
+            return data
+        page = Page.parse(data)
+        fields = {key: as_text(value) for key, value in page.fields().items()}
+        lineage = {key: None for key in ("supersedes", "superseded_by") if fields.get(key) in self._names}
+        notes = {key: clean for key in _NOTE_FIELDS if (clean := self.text(fields.get(key, ""))) != fields.get(key, "")}
+        return page.with_fields(lineage | notes).to_bytes() if lineage or notes else data
+
+    def _log_entry(self, entry: re.Match[str]) -> str:
+        named = re.findall(r"memories/(\S+)\.md", entry["rest"])
+        if self._names.intersection(named) or (not named and entry["description"].strip() in self._titles):
+            return f"## [{entry['timestamp']}] {entry['operation']} | {FORGOTTEN}\n\n---\n"
+        return entry[0]
+
+    def _restates(self, line: str) -> bool:
+        """A memory is often a rewording of a line in its capture."""
+        said = set(significant(line))
+        claims = (set(significant(sentence)) for sentence in self._sentences)
+        return any(len(claim) > 2 and len(claim & said) >= 0.75 * len(claim) for claim in claims)
+
+    def _is_editor_copy(self, path: str) -> bool:
+        match = re.fullmatch(r"wiki/memories/(?:.*/)?[.#]?(.+)\.md(?:~|#|\.sw\w|\.bak|\.orig|\.tmp)", path)
+        return bool(match and match[1] in self._names)
+
+
+def _any_phrase(phrases: set[str]) -> re.Pattern[str]:
+    """Matches the words of any phrase, whatever their case, spacing and punctuation. The longest wins."""
+    spellings = set()
+    for phrase in phrases:
+        if words := re.findall(r"[^\W_]+", phrase):
+            start = r"(?<![A-Za-z0-9])"
+            end = "" if phrase.endswith("...") else r"(?![A-Za-z0-9])"
+            spellings.add(start + r"[\W_]+".join(words) + end)
+    return re.compile("|".join(sorted(spellings, key=lambda it: (-len(it), it))) or "(?!)", re.IGNORECASE)
+
+
+def _as_text(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data), errors="replace")

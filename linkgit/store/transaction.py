@@ -1,0 +1,81 @@
+"""The one door for writes: one lock, one operation, one commit."""
+
+import errno
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import pygit2
+from pygit2 import Repository
+from pygit2.enums import RepositoryState
+
+from linkgit.errors import LinkError
+from linkgit.store import git, packing
+from linkgit.store.actor import Actor
+from linkgit.store.adopt import adopt, refuse_code_repository
+from linkgit.store.changeset import Changeset
+from linkgit.store.hand_edits import commit_hand_edits
+from linkgit.store.index import Index, open_index
+from linkgit.store.lock import locked
+from linkgit.store.message import Message
+from linkgit.store.recovery import recover
+from linkgit.store.workspace import Workspace
+
+
+class Transaction(Changeset):
+    """Read and write files, then commit. Leaving without a commit changes nothing."""
+
+    def __init__(self, repo: Repository, index: Index, actor: Actor) -> None:
+        super().__init__(index.workspace, repo)
+        self.index = index
+        self.actor = actor
+
+    def commit(self, operation: str, subject: str, ids: Sequence[str], *, undoes: str = "") -> bool:
+        """Returns whether anything had changed."""
+        paths = self.publish(Message(operation, subject, self.actor.describe(), ids, undoes))
+        self.index.refresh(paths)
+        return bool(paths)
+
+
+@contextmanager
+def transaction(workspace: Workspace, actor: Actor, *, create: bool = False) -> Iterator[Transaction]:
+    if not create:
+        workspace.require()
+    if not workspace.is_adopted():
+        refuse_code_repository(workspace)
+    try:
+        workspace.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with locked_repository(workspace) as repo:
+            adopt(workspace, repo, actor)
+            with open_index(workspace) as index:
+                commit_hand_edits(index, repo)
+                yield Transaction(repo, index, actor)
+    except (OSError, pygit2.GitError, sqlite3.Error) as error:
+        raise _write_failure(workspace, error) from error
+    packing.pack_in_background(workspace, repo)
+
+
+@contextmanager
+def locked_repository(workspace: Workspace) -> Iterator[Repository]:
+    workspace.state.mkdir(exist_ok=True)
+    with locked(workspace.state / "lock"):
+        recover(workspace)
+        repo = git.open_repository(workspace) or git.create_repository(workspace)
+        if repo.state() != RepositoryState.NONE or repo.head_is_detached:
+            raise LinkError(
+                "The workspace is in the middle of a git merge or rebase, or is not on a branch.",
+                f"Run `git status` in {workspace.root}, finish or abort what it shows, and retry.",
+            )
+        yield repo
+
+
+def _write_failure(workspace: Workspace, error: Exception) -> LinkError:
+    is_full = getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or any(
+        sign in str(error).lower() for sign in ("no space left", "disk is full", "quota", "too large")
+    )
+    if is_full:
+        return LinkError(
+            f"The disk that holds {workspace.root} is full, so the write did not finish.",
+            "Your memories are intact. Free some space and run the command again.",
+        )
+    return LinkError(f"Could not write to {workspace.root}: {error}.", "Check that you may write there, and retry.")

@@ -1,0 +1,72 @@
+"""Where a workspace is, and what its schema marker says."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from linkgit.errors import LinkError
+from linkgit.store.layout import MARKER, MEMORIES
+
+FORMAT = 1
+
+
+class Workspace(NamedTuple):
+    root: Path
+
+    @classmethod
+    def find(cls, target: str | os.PathLike[str] | None = None) -> "Workspace":
+        """`target`, else the working directory if it is a workspace, else `LINK_WORKSPACE`, else `~/link`."""
+        if not target:
+            if os.path.exists(MARKER):
+                return cls(Path.cwd())
+            target = os.environ.get("LINK_WORKSPACE") or "~/link"
+        root = Path(os.path.realpath(os.path.expanduser(target)))
+        names_the_wiki = root.name == "wiki" and os.path.exists(root.parent / MARKER)
+        return cls(root.parent if names_the_wiki else root)
+
+    @property
+    def cache(self) -> Path:
+        """Derived data. Deleting it loses nothing."""
+        return self.root / ".link-cache"
+
+    @property
+    def state(self) -> Path:
+        """The write lock, and the record of a write in progress."""
+        return self.root / ".link-state"
+
+    def exists(self) -> bool:
+        return any(os.path.exists(path) for path in (self.root / MARKER, self.root / MEMORIES, self.state))
+
+    def require(self) -> None:
+        if not self.exists():
+            raise LinkError(f"There is no workspace at {self.root}.", f"Create one with: {self.command('init')}")
+
+    def marker(self) -> dict[str, Any]:
+        try:
+            return read_marker((self.root / MARKER).read_bytes())
+        except OSError:
+            return {}
+
+    def is_adopted(self) -> bool:
+        """False for a workspace as Link left it, whose reviews have no digests yet."""
+        return "linkgit" in self.marker() or (self.state / "adopted").exists()
+
+    def command(self, name: str, *arguments: str) -> str:
+        """A command line to suggest. It names this workspace unless `lnk` would find it anyway."""
+        import shlex
+
+        target = [] if self == Workspace.find() else [str(self.root)]
+        flags_at = next((at for at, word in enumerate(arguments) if word.startswith("--")), len(arguments))
+        words = [name, *arguments[:flags_at], *target, *arguments[flags_at:]]
+        return f"{os.environ.get('LINK_CLI_COMMAND', 'lnk')} {shlex.join(words)}"
+
+
+def read_marker(data: bytes) -> dict[str, Any]:
+    try:
+        marker = dict(json.loads(data))
+    except (ValueError, TypeError, RecursionError):
+        return {}
+    if marker.get("linkgit", FORMAT) != FORMAT or marker.get("version", 1) not in (0, 1):
+        raise LinkError("This workspace is in a newer format than this linkgit reads.", "Upgrade linkgit.")
+    return marker
