@@ -104,6 +104,6 @@ def undo(workspace: Workspace, commit: str) -> Result:
 
 def _name_or_workspace(workspace: Workspace, identifier: str | None) -> tuple[Workspace, str]:
     """Both arguments are optional, so a lone one is the workspace if it is the path of one."""
-    if identifier and workspace == Workspace.find() and (named := Workspace.find(identifier)).exists():
+    if identifier and workspace.is_default() and (named := Workspace.find(identifier)).exists():
         return named, ""
     return workspace, "" if identifier in (None, ".") else str(identifier)

@@ -17,6 +17,7 @@ from linkgit.mcp import full, prompts, slim
 from linkgit.mcp.call import Call, run
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.packet import dumps
+from linkgit.ops.setup import watched
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -24,7 +25,7 @@ _ERASES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_worl
 
 
 def serve(workspace: Workspace, surface: str) -> None:
-    Server(workspace, surface).run()
+    Server(watched(workspace), surface).run()
 
 
 class Server(MCPServer[Any]):

@@ -31,7 +31,7 @@ _MOST_SENTENCES = 60  # Compared pair by pair; a longer text is compared by its 
 
 class _Statement(NamedTuple):
     subject: tuple[str, ...]  # The significant words that are neither a value nor a negation.
-    values: frozenset[str]
+    values: tuple[str, ...]
     negated: bool
     orders: frozenset[str]  # Words such as "over", which make the order of the others matter.
 
@@ -52,7 +52,8 @@ def revise(claim: str, update: str) -> str:
     outdated = [
         at
         for at in range(0, len(pieces), 2)
-        if (old := _statement(pieces[at])).subject and any(old == new or _clash(new, old) for new in news)
+        if ((old := _statement(pieces[at])).subject or old.values)
+        and any(old == new or _clash(new, old) for new in news)
     ]
     if not outdated:
         return f"{claim}\n\n{update}".strip()
@@ -78,18 +79,22 @@ def _repeats(new: str, old: str) -> bool:
 
 def _clash(a: _Statement, b: _Statement) -> str:
     ours, theirs = set(a.subject), set(b.subject)
-    if not ours & theirs:
+    if not ours & theirs and not (a.values and set(a.values) == set(b.values)):
         return ""
     if a.negated != b.negated:
         # A rule also clashes with a slightly narrower one, but not with one that names something else.
-        alike = (ours <= theirs or theirs <= ours) and len(ours & theirs) / len(ours | theirs) >= 0.75
+        alike = (ours <= theirs or theirs <= ours) and len(ours & theirs) >= 0.75 * len(ours | theirs)
         contrast = {"before", "after"} <= a.orders | b.orders and a.orders != b.orders
         return "one denies what the other says" if alike and a.values == b.values and not contrast else ""
     if ours != theirs or a.negated:
         return ""
-    if a.values - b.values and b.values - a.values:
+    if set(a.values) - set(b.values) and set(b.values) - set(a.values):
         return "they give different values"
-    if a.subject != b.subject and a.orders & b.orders - {"to", "from", "into"}:
+    if (
+        (a.subject, a.values) != (b.subject, b.values)
+        and sorted(a.values) == sorted(b.values)
+        and a.orders & b.orders - {"to", "from", "into"}
+    ):
         return "they put the same things in opposite order"
     return ""
 
@@ -100,15 +105,15 @@ def _statements(text: str) -> list[_Statement]:
 
 def _statement(text: str) -> _Statement:
     found = words(text)
-    subject, values = [], set()
+    subject, values = [], []
     for at, word in enumerate(found):
         if _is_value(found, at):
-            values.add(word.stem)
+            values.append(word.stem)
         elif not word.is_stop and word.stem not in _NEGATIONS and word.stem not in _FILLER:
             subject.append(word.stem)
     stems = [word.stem for word in found]
     negated = sum(stem in _NEGATIONS for stem in stems) % 2 == 1
-    return _Statement(tuple(subject), frozenset(values), negated, _ORDERING.intersection(stems) - _NEGATIONS)
+    return _Statement(tuple(subject), tuple(values), negated, _ORDERING.intersection(stems) - _NEGATIONS)
 
 
 def _is_value(found: list[Word], at: int) -> bool:

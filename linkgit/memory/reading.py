@@ -8,7 +8,7 @@ from typing import Any
 
 from linkgit.errors import PageError
 from linkgit.memory import approval
-from linkgit.memory.claim import read_body
+from linkgit.memory.body import read_body
 from linkgit.memory.inputs import READERS
 from linkgit.memory.model import Memory
 from linkgit.memory.names import name_of, slug

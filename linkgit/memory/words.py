@@ -17,13 +17,25 @@ STOP_WORDS = frozenset(
     our ours out over own please shall she should so some such tell than that the their theirs them themselves then
     there these they this those through to too until up us very was we were what when where whether which while who
     whom whose why will with would you your yours
-    а в во да для до же за и из или к как ли мы на не но о от по с то у что это я""".split()  # noqa: SIM905
+    а в во да для до же за и из или к как ли мы на не но о от по с то у что это я""".split()
 )
 
+# The past forms of common irregular verbs, which no stemmer can guess.
+_BASE_FORMS = {
+    form: verb.partition(":")[0]
+    for verb in """begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught
+    choose:chose,chosen come:came draw:drew,drawn drive:drove,driven eat:ate,eaten fall:fell,fallen feel:felt
+    find:found fly:flew,flown forget:forgot,forgotten freeze:froze,frozen get:got,gotten give:gave,given
+    go:went,gone,goes grow:grew,grown hear:heard hide:hid,hidden hold:held keep:kept know:knew,known lose:lost
+    make:made mean:meant meet:met override:overrode,overridden pay:paid rebuild:rebuilt rewrite:rewrote,rewritten
+    run:ran say:said see:saw,seen sell:sold send:sent show:shown speak:spoke,spoken spend:spent take:took,taken
+    teach:taught think:thought throw:threw,thrown understand:understood win:won write:wrote,written""".split()
+    for form in verb.partition(":")[2].split(",")
+}
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
 _UNSPACED = ((0x0E00, 0x0EFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0xD7AF), (0x20000, 0x323AF))
 _TOKEN = re.compile(r"\d+(?:\.\d+)+|\b[A-Za-z](?:\+\+|#)|[^\x00-/:-@\[-`{-\x7f]+")
-_CONTRACTION = re.compile(r"(?i)(n['’]t|(?<=\bcan)not)\b|(?<=\w)['’](?:s|d|m|ll|re|ve)\b")
+_CONTRACTION = re.compile(r"(?i)((?:\bca|\bwo)?n['’]t|\bcannot)\b|(?<=\w)['’](?:s|d|m|ll|re|ve)\b")
 _CAMEL_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 _LONGEST_WORD = 80
 
@@ -76,6 +88,7 @@ def _word(token: str) -> Word:
 
 def _stem(token: str) -> str:
     folded = fold(token)
+    folded = _BASE_FORMS.get(folded, folded)
     language = "russian" if "а" <= folded[0] <= "я" else "english"
     return str(Stemmer.Stemmer(language, 0).stemWord(folded)) or folded  # A stemmer cannot be shared by threads.
 

@@ -33,7 +33,7 @@ def remember(
         page = page.with_fields({"title": redact(draft.title) or title_of(redact(draft.text))})
 
     # The usual place is created on first use. A folder that was named, and is not there, is more likely a typo.
-    with transaction(workspace, actor, create=workspace == Workspace.find()) as tx:
+    with transaction(workspace, actor, create=workspace.is_default()) as tx:
         old = open_page(tx, draft.supersedes) if draft.supersedes else None
         new = _add(tx, page.with_fields({"supersedes": old.memory.name if old else None}))
         overlap = gate.check_overlaps(tx.index, new.memory, allow, replacing=old.memory.id if old else "")

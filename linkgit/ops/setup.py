@@ -23,6 +23,13 @@ def init(workspace: Workspace, actor: Actor) -> Result:
     }
 
 
+def watched(workspace: Workspace) -> Workspace:
+    """The same workspace, for a long-running process: reads skip the scan while no file has changed."""
+    from linkgit.store.watch import Watcher
+
+    return workspace._replace(watched_stamps=Watcher(workspace).stamps)
+
+
 def migrate(workspace: Workspace, actor: Actor) -> Result:
     """Like `init`, for a workspace that must be there already."""
     workspace.require()

@@ -10,8 +10,10 @@ from linkgit.store.index import Filter, Index, Match
 
 MAX_QUERY_CHARS = 20_000
 MAX_QUERY_WORDS = 48
-_WEIGHTS = (1.0, 1.0, 0.35)  # Claim, cues, context.
+_WEIGHTS = (1.0, 1.0, 0.4)  # Claim, cues, context.
 _CANDIDATES = 40
+# Stems that turn up in any question, so that sharing one says little.
+_VAGUE = frozenset("call use get make go work need want thing way set handl know like say take put look happen".split())
 _STRONG, _MODERATE = 0.7, 0.4
 _OUT_OF_CONTEXT = 0.4
 _UNAPPROVED = 0.97  # Enough to break a tie, and no more.
@@ -55,6 +57,7 @@ def _weighted_words(index: Index, query: str) -> dict[Word, float]:
     total = index.count()
     # The floor keeps weights level in a small workspace, where being in one memory or none says little.
     weights = {word: math.log(2 + (total + 1) / (count + 2)) for word, count in counts.items()}
+    weights = {word: weight / 3 if word.stem in _VAGUE else weight for word, weight in weights.items()}
     telling = sorted(weights, key=lambda word: (not counts[word], -weights[word]))[:MAX_QUERY_WORDS]
     return {word: weights[word] for word in telling}
 

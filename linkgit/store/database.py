@@ -1,11 +1,12 @@
 """The SQLite file behind the index: opening it, and keeping it in step with the files."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterable
 from contextlib import closing, suppress
 
 from linkgit import __version__
-from linkgit.store.scan import scan
+from linkgit.store.scan import Stamps, scan
 from linkgit.store.workspace import Workspace
 
 FILE_NAME = "index.sqlite"
@@ -20,9 +21,11 @@ _SCHEMA = (
         admitted INTEGER, changed_at TEXT, approved INTEGER, has_rules INTEGER)""",
     "CREATE INDEX memories_by_id ON memories (id)",
     "CREATE INDEX memories_by_name ON memories (name_key)",
+    "CREATE INDEX memories_by_status ON memories (status)",
     "CREATE TABLE records (row INTEGER PRIMARY KEY, record TEXT)",
     """CREATE VIRTUAL TABLE search USING fts5 (claim, cues, context, tokenize = "ascii tokenchars '+#.'")""",
-    "CREATE TABLE edition (name TEXT)",
+    # `in_step_with` sums up the stamps in `files`, when known, which saves comparing them one by one.
+    "CREATE TABLE edition (name TEXT, in_step_with TEXT)",
 )
 
 
@@ -31,7 +34,7 @@ def open_current(workspace: Workspace) -> sqlite3.Connection:
 
     If the index cannot be written (a read-only or full disk, a stuck process), a copy in memory serves instead.
     """
-    stamps = scan(workspace.root)
+    stamps = workspace.watched_stamps() if workspace.watched_stamps else scan(workspace.root)
     for _ in range(2):
         try:
             return _brought_up_to_date(_open_file(workspace), workspace, stamps)
@@ -55,6 +58,7 @@ def reindex(db: sqlite3.Connection, workspace: Workspace, paths: Iterable[str]) 
 
     with db:
         db.execute("BEGIN IMMEDIATE")
+        db.execute("UPDATE edition SET in_step_with = NULL")
         Indexer(db, workspace).update(paths)
 
 
@@ -76,19 +80,29 @@ def _copy_in_memory(workspace: Workspace) -> sqlite3.Connection:
     return copy
 
 
-def _brought_up_to_date(db: sqlite3.Connection, workspace: Workspace, stamps: dict[str, int]) -> sqlite3.Connection:
+def _brought_up_to_date(db: sqlite3.Connection, workspace: Workspace, stamps: Stamps) -> sqlite3.Connection:
     try:
         edition = f"{__version__} {_REVISION} {'adopted' if workspace.is_adopted() else 'link'}"
         if _edition(db) != edition:
             _reset(db, edition)
-        known = dict(db.execute("SELECT path, stamp FROM files"))
-        if known != stamps:
-            changed = [path for path, stamp in stamps.items() if known.get(path) != stamp]
-            reindex(db, workspace, [*changed, *(known.keys() - stamps.keys())])
+        _catch_up(db, workspace, stamps)
     except BaseException:
         db.close()
         raise
     return db
+
+
+def _catch_up(db: sqlite3.Connection, workspace: Workspace, stamps: Stamps) -> None:
+    summary = f"{zlib.crc32('/'.join(stamps).encode(errors='replace'))} {sum(stamps.values())}"
+    if db.execute("SELECT 1 FROM edition WHERE in_step_with = ?", (summary,)).fetchone():
+        return
+    known = dict(db.execute("SELECT path, stamp FROM files"))
+    if known != stamps:
+        changed = [path for path, stamp in stamps.items() if known.get(path) != stamp]
+        reindex(db, workspace, [*changed, *(known.keys() - stamps.keys())])
+    else:
+        with db:
+            db.execute("UPDATE edition SET in_step_with = ?", (summary,))
 
 
 def _edition(db: sqlite3.Connection) -> str:
@@ -106,4 +120,4 @@ def _reset(db: sqlite3.Connection, edition: str) -> None:
             db.execute(f"DROP TABLE IF EXISTS {table}")
         for statement in _SCHEMA:
             db.execute(statement)
-        db.execute("INSERT INTO edition VALUES (?)", (edition,))
+        db.execute("INSERT INTO edition VALUES (?, NULL)", (edition,))

@@ -6,7 +6,8 @@ from pygit2 import Repository
 
 from linkgit.errors import PageError
 from linkgit.memory.draft import new_id
-from linkgit.memory.names import name_of
+from linkgit.memory.model import Memory
+from linkgit.memory.names import name_of, slug
 from linkgit.memory.page import Page
 from linkgit.store import git
 from linkgit.store.changeset import Changeset
@@ -33,10 +34,15 @@ def _renumber_copies(index: Index, edits: Changeset, committed: dict[str, str]) 
     """A page copied to start another carries the first one's id. Forgetting either must not erase both."""
     copies = []
     for memory_id in index.shared_ids():
-        twins = sorted(index.having("id", memory_id), key=lambda twin: (twin.path not in committed, len(twin.name)))
+        twins = sorted(index.having("id", memory_id), key=lambda twin: _originality(twin, committed))
         for twin in twins[1:]:
             with suppress(PageError, OSError):
                 if data := edits.read(twin.path):
                     edits.write(twin.path, Page.parse(data).with_fields({"id": new_id()}).to_bytes())
                     copies.append(twin.path)
     return copies
+
+
+def _originality(twin: Memory, committed: dict[str, str]) -> tuple[bool, bool, bool, int]:
+    """Sorts first the page that is least likely to be the copy."""
+    return twin.path not in committed, twin.edited_since_review, twin.name != slug(twin.title), len(twin.name)

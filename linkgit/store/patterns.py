@@ -5,17 +5,21 @@ import os
 from contextlib import suppress
 from functools import cache
 from importlib.machinery import PathFinder
+from pathlib import Path
 
 from linkgit import __version__
 from linkgit.memory.secrets import Scanner, library_patterns
 from linkgit.store.workspace import Workspace
 
 
-@cache
 def scanner(workspace: Workspace) -> Scanner:
+    return _scanner(workspace.cache / "secret-patterns.json")
+
+
+@cache
+def _scanner(path: Path) -> Scanner:
     spec = PathFinder.find_spec("detect_secrets")
     installed = [__version__, spec and spec.origin and os.stat(spec.origin).st_mtime_ns]
-    path = workspace.cache / "secret-patterns.json"
     with suppress(OSError, ValueError, TypeError):
         cached_for, patterns = json.loads(path.read_bytes())
         if cached_for == installed:

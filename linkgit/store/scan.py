@@ -1,20 +1,23 @@
 """Stat the workspace's files. Every read starts here, so this loop is kept tight."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from linkgit.store.layout import ROOT_FILES, is_committed
 
+Stamps = dict[str, int]  # For each path, a number that changes whenever the file does.
 
-def scan(root: Path) -> dict[str, int]:
+
+def scan(root: Path) -> Stamps:
     """A stamp for each file that linkgit commits. Links to folders are not followed."""
     stamps = {name: stamp for name in ROOT_FILES if (stamp := stamp_of(root / name))}
     folders = ["wiki/"]
     while folders:
         folder = folders.pop()
         is_top = folder == "wiki/"
-        with suppress(OSError), os.scandir(root / folder) as entries:
+        with suppress(OSError), _entries(root / folder) as entries:
             for entry in entries:
                 name = entry.name
                 if name[0] == ".":
@@ -38,3 +41,15 @@ def stamp_of(path: Path) -> int | None:
 
 def _stamp(stat: os.stat_result) -> int:
     return hash((stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size))
+
+
+@contextmanager
+def _entries(folder: Path) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Listing through a descriptor spares each stat the walk down its path. Windows lists with stats included."""
+    descriptor = os.open(folder, os.O_RDONLY) if os.scandir in os.supports_fd else None
+    try:
+        with os.scandir(folder if descriptor is None else descriptor) as entries:
+            yield entries
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)

@@ -1,7 +1,7 @@
 """Finding every version that a memory had in history, under any name."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -24,24 +24,25 @@ class Traces(NamedTuple):
 
 
 def find_traces(repo: Repository, commits: Iterable[Commit], memory_id: str) -> Traces:
-    """Versions are known by their id. One without an id is known by the edit or rename that leads to or from it."""
+    """Versions are known by their id. Where that is missing or was replaced, edits and renames connect them."""
     written_id = cache(lambda blob: own_id(git.read_blob(repo, blob)))
     read = cache(lambda file: read_memory(file.path, git.read_blob(repo, file.blob)))
     files: set[File] = set()
-    deleted_paths: set[str] = set()
     leads_to: dict[File, list[File]] = defaultdict(list)
+    known_ids: set[str] = set()
 
-    def link(one: File, other: File) -> None:
-        if not (written_id(one.blob) and written_id(other.blob)):
-            leads_to[one].append(other)
-            leads_to[other].append(one)
+    def link(old: File, new: File) -> None:
+        # Two ids that both stood before are two memories, whatever became of their files.
+        was, now = written_id(old.blob), written_id(new.blob)
+        if not was or was == now or now not in known_ids:
+            leads_to[old].append(new)
+            leads_to[new].append(old)
 
     for commit in commits:
         changes = list(git.changes(git.parent_tree(commit), commit.tree))
         files |= {File(path, after) for path, _, after in changes if after}
         pages = [change for change in changes if _is_page(change.path)]
         gone = [File(path, before) for path, before, after in pages if before and not after]
-        deleted_paths |= {file.path for file in gone}
         gone_by_likeness = {likeness: file for file in gone for likeness in _likenesses(file, read(file))}
         for path, before, after in pages:
             if before and after:
@@ -50,16 +51,24 @@ def find_traces(repo: Repository, commits: Iterable[Commit], memory_id: str) -> 
                 new = File(path, after)
                 for likeness in _likenesses(new, read(new)) & gone_by_likeness.keys():
                     link(gone_by_likeness[likeness], new)
+        known_ids |= {written_id(after) for _, _, after in pages if after} - {""}
 
     # A page that is still there is another memory, even if it began as a copy of this one.
-    alive = git.blobs_in(git.head_tree(repo)).keys() - deleted_paths
-    waiting = [file for file in files if _is_page(file.path) and (written_id(file.blob) or read(file).id) == memory_id]
-    versions: dict[File, Memory] = {}
-    while waiting:
-        if (file := waiting.pop()) not in versions and file.path not in alive:
-            versions[file] = read(file)
-            waiting += leads_to[file]
+    head = git.blobs_in(git.head_tree(repo))
+    alive = {file for file in files if head.get(file.path) == file.blob}
+    alive |= {file for old in alive.copy() for file in _connected([old], leads_to) if file.path == old.path}
+    own = [file for file in files if _is_page(file.path) and (written_id(file.blob) or read(file).id) == memory_id]
+    versions = {file: read(file) for file in _connected(own, leads_to, avoiding=alive)}
     return Traces(versions, files - versions.keys())
+
+
+def _connected(starts: list[File], leads_to: Mapping[File, list[File]], avoiding: Container[File] = ()) -> set[File]:
+    found: set[File] = set()
+    while starts:
+        if (file := starts.pop()) not in found and file not in avoiding:
+            found.add(file)
+            starts += leads_to.get(file, [])
+    return found
 
 
 def _is_page(path: str) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ FORMAT = 1
 
 class Workspace(NamedTuple):
     root: Path
+    watched_stamps: Callable[[], dict[str, int]] | None = None  # Stands in for a scan of the files; see `watch`.
 
     @classmethod
     def find(cls, target: str | os.PathLike[str] | None = None) -> "Workspace":
@@ -35,6 +37,10 @@ class Workspace(NamedTuple):
         """The write lock, and the record of a write in progress."""
         return self.root / ".link-state"
 
+    def is_default(self) -> bool:
+        """Whether a command that names no workspace would use this one."""
+        return self.root == Workspace.find().root
+
     def exists(self) -> bool:
         return any(os.path.exists(path) for path in (self.root / MARKER, self.root / MEMORIES, self.state))
 
@@ -56,7 +62,7 @@ class Workspace(NamedTuple):
         """A command line to suggest. It names this workspace unless `lnk` would find it anyway."""
         import shlex
 
-        target = [] if self == Workspace.find() else [str(self.root)]
+        target = [] if self.is_default() else [str(self.root)]
         flags_at = next((at for at, word in enumerate(arguments) if word.startswith("--")), len(arguments))
         words = [name, *arguments[:flags_at], *target, *arguments[flags_at:]]
         return f"{os.environ.get('LINK_CLI_COMMAND', 'lnk')} {shlex.join(words)}"

@@ -1,0 +1,153 @@
+"""Time linkgit beside Link 5.0.0 and print the speed table. Needs only Python; it installs both programs itself.
+
+python benchmarks/speed.py [--sizes 100 1000 10000] [--runs 15] [--seed 1]
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import corpus
+
+HERE = Path(__file__).resolve().parent
+WORK = HERE / ".work"
+TARGETS = {
+    "recall": {100: 2, 1000: 5, 10_000: 20},
+    "remember": {100: 1, 1000: 2, 10_000: 12},
+    "MCP recall": {100: 2, 1000: 10, 10_000: 50},
+}
+
+
+class Program(NamedTuple):
+    lnk: Path
+    workspace: Path
+    server: list[str | Path]
+
+
+def install(name: str, *requirements: str) -> Path:
+    """Each program gets an environment of its own, with bytecode compiled."""
+    folder = WORK / name
+    if not folder.exists():
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    subprocess.run([folder / "bin/pip", "install", "--quiet", "--compile", *requirements], check=True)
+    return folder / "bin"
+
+
+def run(*command: str | Path) -> bytes:
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True).stdout
+
+
+def prepare(link_bin: Path, our_bin: Path, folder: Path, size: int, rng: random.Random) -> tuple[Program, Program]:
+    theirs, ours = folder / f"link-{size}", folder / f"linkgit-{size}"
+    run(link_bin / "lnk", "init", theirs)
+    corpus.write_memories(theirs / "wiki/memories", size, rng)
+    run(link_bin / "lnk", "rebuild-index", theirs)
+    run(link_bin / "lnk", "rebuild-backlinks", theirs)
+    shutil.copytree(theirs / "wiki", ours / "wiki")
+    run(our_bin / "lnk", "migrate", ours)
+    return (
+        Program(link_bin / "lnk", theirs, [link_bin / "link-mcp", "--wiki", theirs / "wiki", "--surface", "slim"]),
+        Program(our_bin / "lnk", ours, [our_bin / "lnk", "mcp", ours]),
+    )
+
+
+def medians(actions: list[Callable[[str], None]], inputs: list[str]) -> list[float]:
+    """Milliseconds for each action. They take turns on the same inputs, and the first two rounds only warm up."""
+    times: list[list[float]] = [[] for _ in actions]
+    for text in inputs:
+        for action, taken in zip(actions, times, strict=True):
+            started = time.perf_counter()
+            action(text)
+            taken.append(1000 * (time.perf_counter() - started))
+    return [statistics.median(taken[2:]) for taken in times]
+
+
+def command(program: Program, name: str, must_have: str) -> Callable[[str], None]:
+    def action(text: str) -> None:
+        result = json.loads(run(program.lnk, name, text, program.workspace, "--json"))
+        if not result[must_have]:
+            raise SystemExit(f"{program.lnk} {name} did not do its job: {result}")
+
+    return action
+
+
+@contextmanager
+def mcp_recall(program: Program) -> Iterator[Callable[[str], None]]:
+    """Speaks JSON-RPC directly, so that no client library's time is counted for either side."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(program.server, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as server:
+
+        def send(method: str, **message: Any) -> None:
+            print(json.dumps({"jsonrpc": "2.0", "method": method, **message}), file=server.stdin, flush=True)
+
+        def recall(query: str) -> None:
+            send("tools/call", id=time.time_ns(), params={"name": "recall", "arguments": {"query": query}})
+            result = json.loads(server.stdout.readline())["result"]
+            if result.get("isError") or "through" not in result["content"][0]["text"]:
+                raise SystemExit(f"{program.server} recalled nothing: {result}")
+
+        client = {"name": "benchmark", "version": "1"}
+        send("initialize", id=1, params={"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client})
+        server.stdout.readline()
+        send("notifications/initialized")
+        yield recall
+
+
+def peak_megabytes(*arguments: str | Path) -> float:
+    measure = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); "
+    measure += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    return int(run(sys.executable, "-c", measure, *arguments)) / (1024**2 if sys.platform == "darwin" else 1024)
+
+
+def measure(pair: tuple[Program, Program], size: int, rounds: int, rng: random.Random) -> dict[str, str]:
+    questions = [corpus.question(rng) for _ in range(rounds)]
+    times = {"recall": medians([command(it, "recall", "memories") for it in pair], questions)}
+    with mcp_recall(pair[0]) as theirs, mcp_recall(pair[1]) as ours:
+        times["MCP recall"] = medians([theirs, ours], questions)
+    claims = [corpus.new_claim(rng) for _ in range(rounds)]
+    times["remember"] = medians([command(it, "remember", "created") for it in pair], claims)
+    cells = {row: cell(*times[row], goal=TARGETS[row].get(size)) for row in TARGETS}
+    peaks = (peak_megabytes(it.lnk, "recall", questions[0], it.workspace) for it in pair)
+    return cells | {"recall, peak memory": "{:.0f} / {:.0f} MB".format(*peaks)}
+
+
+def cell(theirs: float, ours: float, goal: float | None) -> str:
+    verdict = f", goal {goal}×{'' if theirs / ours >= goal else ' MISSED'}" if goal else ""
+    return f"{theirs / ours:.1f}× ({theirs:,.0f} / {ours:,.1f} ms{verdict})"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 10_000])
+    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    link_bin, our_bin = install("link", "link-mcp==5.0.0"), install("linkgit", str(HERE.parent))
+    columns = []
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["HOME"] = scratch
+        os.chdir(scratch)
+        for size in options.sizes:
+            print(f"Timing {size:,} memories...", file=sys.stderr)
+            rng = random.Random(f"{options.seed} {size}")
+            columns.append(measure(prepare(link_bin, our_bin, Path(scratch), size, rng), size, options.runs + 2, rng))
+    print("| Link / linkgit | " + " | ".join(f"{size:,} memories" for size in options.sizes) + " |")
+    print("|---" * (len(columns) + 1) + "|")
+    for row in columns[0]:
+        print(f"| {row} | " + " | ".join(column[row] for column in columns) + " |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""For a process that stays up: scanning the workspace only when something in it has changed."""
+
+import threading
+import time
+import uuid
+from collections.abc import Generator
+from contextlib import suppress
+from pathlib import Path
+
+import watchfiles
+
+from linkgit.store.scan import Stamps, scan
+from linkgit.store.workspace import Workspace
+
+_TRUST_SECONDS = 60  # Network and virtual disks can change without an event.
+_CATCH_UP_SECONDS = 0.25
+_MOST_FAILURES = 3
+
+
+class Watcher:
+    """Events arrive late but in order. So before each answer it makes a file of its own and waits for that event:
+    by then it has heard of every earlier edit. Whenever that fails, it scans."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._root = workspace.root
+        self._signals = workspace.cache / "watch"
+        self._lock = threading.Lock()
+        self._events: Generator[set[tuple[watchfiles.Change, str]], None, None] | None = None
+        self._failures = 0
+        self._stamps: Stamps = {}
+        self._trusted_until = 0.0
+
+    def stamps(self) -> Stamps:
+        with self._lock:
+            if self._has_changed() or time.monotonic() > self._trusted_until:
+                self._stamps = scan(self._root)
+                self._trusted_until = time.monotonic() + _TRUST_SECONDS
+            return self._stamps
+
+    def _has_changed(self) -> bool:
+        if self._failures < _MOST_FAILURES:
+            with suppress(OSError, RuntimeError):
+                changed = self._catch_up()
+                self._failures = 0
+                return changed
+            self._failures += 1
+            self._events = None
+        return True
+
+    def _catch_up(self) -> bool:
+        wiki = self._root / "wiki"
+        has_changed = self._events is None
+        if self._events is None:
+            self._signals.parent.mkdir(exist_ok=True)
+            self._signals.mkdir(exist_ok=True)
+            self._events = _watch(wiki, self._signals)
+            next(self._events)
+        signal = self._signals / uuid.uuid4().hex
+        signal.touch()
+        signal.unlink()
+        deadline = time.monotonic() + _CATCH_UP_SECONDS
+        while time.monotonic() < deadline:
+            paths = {Path(path) for _, path in next(self._events, ())}
+            if wiki in paths:
+                raise OSError("The watched folder itself was moved or replaced.")
+            has_changed = has_changed or any(path.parent != self._signals for path in paths)
+            if signal in paths:
+                return has_changed
+        raise TimeoutError
+
+
+def _watch(*folders: Path) -> Generator[set[tuple[watchfiles.Change, str]], None, None]:
+    """Yields what has happened, or nothing, about every millisecond."""
+    return watchfiles.watch(
+        *folders, watch_filter=None, debounce=0, step=1, rust_timeout=1, yield_on_timeout=True, force_polling=False
+    )
