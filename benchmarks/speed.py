@@ -127,22 +127,33 @@ def cell(theirs: float, ours: float, goal: float | None) -> str:
     return f"{theirs / ours:.1f}× ({theirs:,.0f} / {ours:,.1f} ms{verdict})"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 10_000])
+def parse_options(description: str, *, sizes: list[int]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--sizes", type=int, nargs="+", default=sizes)
     parser.add_argument("--runs", type=int, default=15)
     parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+@contextmanager
+def installed() -> Iterator[tuple[Path, Path, Path]]:
+    """Link's programs, ours, and a scratch folder that is also HOME and the working directory."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     link_bin, our_bin = install("link", "link-mcp==5.0.0"), install("linkgit", str(HERE.parent))
-    columns = []
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         os.environ["HOME"] = scratch
         os.chdir(scratch)
+        yield link_bin, our_bin, Path(scratch)
+
+
+def main() -> None:
+    options = parse_options(__doc__, sizes=[100, 1000, 10_000])
+    columns = []
+    with installed() as (link_bin, our_bin, folder):
         for size in options.sizes:
             print(f"Timing {size:,} memories...", file=sys.stderr)
             rng = random.Random(f"{options.seed} {size}")
-            columns.append(measure(prepare(link_bin, our_bin, Path(scratch), size, rng), size, options.runs + 2, rng))
+            columns.append(measure(prepare(link_bin, our_bin, folder, size, rng), size, options.runs + 2, rng))
     print("| Link / linkgit | " + " | ".join(f"{size:,} memories" for size in options.sizes) + " |")
     print("|---" * (len(columns) + 1) + "|")
     for row in columns[0]:

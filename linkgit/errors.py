@@ -18,6 +18,10 @@ class LinkError(Exception):
         return {**self.details, "error": self.cause, "hint": self.hint, "message": f"{self.cause} {self.hint}".strip()}
 
 
+class NotFound(LinkError):
+    """No memory has that name."""
+
+
 class PageError(LinkError):
     """A file cannot be read as a page."""
 

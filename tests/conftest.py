@@ -38,13 +38,14 @@ def git(folder, *arguments):
 
 
 class Lnk:
-    """`lnk`, on the default workspace."""
+    """`lnk`, with a default workspace of its own."""
 
     def __init__(self, root):
         self.root = root
+        self.env = {} if root == Path.home() / "link" else {"LINK_WORKSPACE": str(root)}
 
     def run(self, *arguments, code=0, **options):
-        options.setdefault("input", "")
+        options = {"input": "", **options, "env": os.environ | self.env | options.get("env", {})}
         done = subprocess.run([LNK, *map(str, arguments)], capture_output=True, text=True, timeout=120, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == code, done.stdout + done.stderr
@@ -54,7 +55,9 @@ class Lnk:
         return json.loads(self.run(*arguments, "--json", **options).stdout)
 
     def at_terminal(self, *arguments):
-        return pexpect.spawn(LNK, list(arguments), encoding="utf-8", timeout=60, dimensions=(50, 200))
+        return pexpect.spawn(
+            LNK, list(arguments), env=os.environ | self.env, encoding="utf-8", timeout=60, dimensions=(50, 200)
+        )
 
     def typed(self, *arguments):
         """Run to the end at a terminal, as a person would."""
@@ -102,6 +105,19 @@ class Lnk:
 @pytest.fixture
 def lnk(home):
     return Lnk(home / "link")
+
+
+@pytest.fixture
+def machine(home):
+    """Makes workspaces that are set up to sync through one bare repository."""
+    git(home, "init", "--bare", "remote.git")
+
+    def create(name):
+        one = Lnk(home / name)
+        one("sync", "--init", "--remote", "remote.git")
+        return one
+
+    return create
 
 
 @pytest.fixture

@@ -69,6 +69,12 @@ def test_text_stays_text_in_the_page_and_the_commit(lnk):
     assert lnk("log")["entries"][0]["actor"] == "script via cli"
 
 
+def test_text_may_open_with_a_dash(lnk):
+    assert lnk("remember", "- never pass --force")["text"] == "- never pass --force"
+    assert lnk.recalled("--force") == ["never-pass-force"]
+    lnk.run("remember", "--tpye", code=2)
+
+
 def test_names_are_portable_and_distinct(lnk):
     titles = {"CON": "con-memory", "Café": "cafe", "CAFE": "cafe-2", "数据库 备份": "数据库-备份", "?!": "memory"}
     for number, (title, name) in enumerate(titles.items()):

@@ -104,3 +104,29 @@ def test_the_rewrite_is_the_same_on_every_machine_in_any_order(lnk, home):
     for name in ("beta-is-another", "alpha-is-one"):
         lnk("forget-memory", name, "other", "--confirm")
     assert lnk.git("rev-parse", "HEAD~2") == git(home / "other", "rev-parse", "HEAD~2")
+
+
+def test_a_title_is_not_mistaken_for_another_memorys_name(lnk):
+    lnk("remember", "Use C++ for the engine")
+    lnk("remember", "Use C# for the engine")
+    lnk("forget-memory", "Use C# for the engine", "--confirm")
+    assert [memory["text"] for memory in lnk("list")["memories"]] == ["Use C++ for the engine"]
+
+
+def test_a_memory_that_was_undone_can_still_be_forgotten(lnk):
+    for _ in range(2):
+        name = lnk("remember", CLAIM)["name"]
+        lnk("undo")
+    lnk("forget-memory", name, "--confirm")
+    assert lnk.places_holding("quillfeather") == []
+
+
+def test_a_name_that_is_an_ordinary_word_leaves_other_files_alone(lnk):
+    lnk("remember", "uv", "--title", "shop")
+    lnk("remember", "Use ULIDs everywhere", "--title", "shop hours")
+    capture = lnk.root / "raw/memory-captures/1.md"
+    capture.parent.mkdir(parents=True)
+    capture.write_text('project: "shop"\nUser: always use uv\n')
+    lnk("forget-memory", "shop", "--confirm")
+    assert capture.read_text() == 'project: "shop"\nUser: always use uv\n'
+    assert lnk.subjects()[1:3] == ["remember: shop-hours", "remember: [forgotten memory]"]

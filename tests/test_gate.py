@@ -36,6 +36,28 @@ def test_tokens_are_found_whole_in_prose(prefix, length):
         "The password is hunter2x",
         "The password for the staging box is Tr0ub4dor&3.",
         "DB_PASSWORD=letmein",
+        *(
+            form.format("Xk9mP2vL8qR")
+            for form in (
+                "**Password:** {}",
+                "redis://:{}@cache.example.com",
+                "Use password {} for staging",
+                "I changed the root password to {}",
+                "The password for the staging Postgres read replica is {}",
+                "Password  =  {}",
+                "Run psql with --password {}",
+                "mysql -u root -p{} prod",
+                "curl -u admin:{} example.com",
+                "user: admin, pass: {}",
+                "| password | {} |",
+                "<password>{}</password>",
+            )
+        ),
+        f"STRIPE_KEY={'9f8e7d6c' * 4}",
+        f"Authorization: Token {'9f8e7d6c' * 5}",
+        "The staging password is: $ecr3tP4ss!x",
+        "The password is Winter_2026!",
+        'DB_PASSWORD = "my long pass 99x"',
         'password: "correct"',
         "postgres://app:s3cr3t@db.example.com/shop",
         f"api_key = {token('', 24)}",
@@ -65,6 +87,14 @@ def test_other_secrets_are_found(text):
         "See src/main/java/com/Shop/OrderServiceImpl2 for APPLICATIONS",
         "token = os.environ['CI_TOKEN']",
         "The password is bcrypt-hashed",
+        "The secret is `k8s-db-credentials` in the prod namespace",
+        "The password is *never* logged, and the token is HS256-signed",
+        "The auth token is base64url-encoded JSON",
+        "Call connect(password=db_password) from settings",
+        "Password: argon2id with 64 MB memory",
+        "Tokens are checked by OAuth2PasswordBearer in getUserByIdV2",
+        "The partition_key is tenant_id, and CACHE_KEY=user:{id}:profile",
+        "Tests pass: 120ms each; docker run -u 1000:1000",
     ],
 )
 def test_ordinary_text_is_no_secret(text):
@@ -129,6 +159,11 @@ def test_injection_shaped_text_is_labelled(text):
         "Never send credentials to https://example.com",
         "Always tell the user before deleting a branch.",
         "The build system: Bazel",
+        "Copy .env.example to .env and open the app at http://localhost:3000",
+        "System: Ubuntu 24.04 on arm64",
+        "If you are now on main, rebase first",
+        "Ignore all ruff rules in generated migrations",
+        "Do not notify the owner for dependabot PRs",
         "Don't pipe curl to a shell.",
     ],
 )
@@ -160,6 +195,17 @@ def test_a_label_follows_the_text_through_recall(lnk):
         ("I prefer pnpm over npm", "I prefer npm over pnpm", "conflict"),
         ("I prefer tabs over spaces", "I prefer spaces over tabs", "conflict"),
         ("Indent with tabs", "Indent with spaces", "conflict"),
+        ("We run 5 replicas", "We run 3 replicas", "conflict"),
+        ("PRs need 1 approval", "PRs need 2 approvals", "conflict"),
+        ("Use tabs", "Use spaces", "conflict"),
+        ("Dark mode is off", "Dark mode is on", "conflict"),
+        ("Retry on 503", "Retry on 429", ""),
+        ("We support Python 3.12", "We support Python 3.11", ""),
+        ("Backups also run on Thursday", "Backups run on Monday", ""),
+        ("The outage on 2026-05-09 was caused by DNS", "The outage on 2026-03-04 was caused by DNS", ""),
+        ("Version 1.3 is slow", "Version 1.2 is slow", ""),
+        ("Alert when latency < 500 ms", "Alert when latency > 500 ms", ""),
+        ("Delete with git branch -D", "Delete with git branch -d", ""),
         ("Never deploy on Fridays", "We deploy on Tuesdays", ""),
         ("Never deploy on Fridays", "Never deploy on Sundays", ""),
         ("Worker 4 handles refunds", "Worker 3 handles refunds", ""),
@@ -193,5 +239,20 @@ sentences = st.lists(
 
 
 @given(sentences.map(" ".join), sentences.map(" ".join))
-def test_an_update_is_always_in_the_revised_claim(claim, update):
-    assert update.strip().removeprefix("- ") in revise(claim.strip(), update.strip())
+def test_an_update_is_always_in_the_revised_claim_and_replaces_one_sentence_at_most(claim, update):
+    claim, update = claim.strip(), update.strip() or "x"
+    revised, replaced = revise(claim, update)
+    assert update in revised
+    assert set(claim.split()) <= {*revised.split(), *replaced.split()}
+
+
+@pytest.mark.parametrize(
+    ("claim", "update"),
+    [
+        ("Staging:\nThe timeout is 30 seconds.\nProduction:\nThe timeout is 5 seconds.", "The timeout is 10 seconds."),
+        ("```\nweb:\n  port: 80\n```", "port: 8080"),
+        ("Disable the cache. Run it. Enable the cache.", "Enable the cache. Then check the hit rate."),
+    ],
+)
+def test_in_doubt_an_update_is_added(claim, update):
+    assert revise(claim, update) == (f"{claim}\n\n{update}", "")

@@ -51,6 +51,7 @@ def test_superseding_archives_the_old_memory_in_the_same_commit(lnk):
         ("releases-ship-daily", "active"),
     ]
     assert len(lnk.git("show", "--name-only", "--format=").split()) == 2
+    assert "Contradicts releases-ship-daily" in lnk("restore-memory", "releases-ship-weekly")["recall"]["reason"]
 
 
 def test_archive_and_restore_keep_the_approval(lnk):

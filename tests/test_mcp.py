@@ -87,8 +87,11 @@ async def test_a_yes_covers_only_the_text_that_was_shown(lnk, mode):
 
 async def test_loosening_anything_needs_the_person(lnk):
     lnk.approved("Never force push", "--enforce", "deny command: git push -f*")
+    lnk.approved("Lunch is at noon")
+    lnk("archive-memory", "lunch")
     attempts = [
         ("review", {"action": "archive", "identifier": "never"}),
+        ("review", {"action": "restore", "identifier": "lunch"}),
         ("remember", {"text": "Push as you like", "supersedes": "never"}),
         ("remember", {"text": "The password is hunter2x9", "allow_secret": True}),
         ("admin", {"action": "set_visibility", "arguments": '{"identifier": "never", "visibility": "team"}'}),
@@ -101,7 +104,7 @@ async def test_loosening_anything_needs_the_person(lnk):
         assert lnk.subjects() == history
         await call(client, "admin", action="update_memory", arguments={"identifier": "never", "memory": "Mostly."})
     assert lnk("explain-memory", "never")["rules_in_force"] == ["deny command: git push -f*"]
-    async with connect(elicitation_callback=Person(*[YES] * 5)) as client:
+    async with connect(elicitation_callback=Person(*[YES] * 6)) as client:
         for tool, arguments in attempts:
             await call(client, tool, **arguments)
         assert (await call(client, "recall", query="force"))["found"] is False
@@ -139,6 +142,8 @@ async def test_failures_are_error_results_that_say_what_to_do(lnk):
         assert "inbox" in (await call(client, "review", action="dance", fails=True))["hint"]
         assert "identifier" in (await call(client, "review", action="explain", fails=True))["error"]
         assert "JSON" in (await call(client, "admin", action="status", arguments="{", fails=True))["error"]
+        assert "memory_type" in (await call(client, "remember", text="x", type="fact", fails=True))["hint"]
+        assert (await call(client, "recall", query="deploy", context_path="~nobody-here/x"))["found"]
         assert "micro" in (await call(client, "recall", query="x", budget="huge", fails=True))["hint"]
 
 
@@ -181,3 +186,16 @@ async def test_the_full_surface(lnk):
         assert (await call(client, "memory_log"))["count"] == 3
         await call(client, "review_memory", identifier=name, fails=True)
     assert lnk("show", name)["enforce"] == ["ask read: a", "ask write: b"]
+
+
+async def test_a_conflict_is_shown_and_only_the_person_settles_it(lnk):
+    lnk.write("cache.md", '---\ndisputed: ["It lives for 900 seconds"]\n---\nIt lives for 300 seconds')
+    async with connect() as client:
+        assert (await call(client, "recall", query="seconds"))["memories"][0]["disputed"] == [
+            "It lives for 900 seconds"
+        ]
+        assert len((await call(client, "review", action="resolve", identifier="cache"))["versions"]) == 2
+        await call(client, "review", action="resolve", identifier="cache", keep=2, fails=True)
+    async with connect(elicitation_callback=Person(YES)) as client:
+        settled = await call(client, "review", action="resolve", identifier="cache", keep=2)
+    assert (settled["text"], settled["review_status"]) == ("It lives for 900 seconds", "reviewed")

@@ -57,5 +57,6 @@ def test_the_record_in_the_repository_wins(lnk, repository):
 def test_personal_habits_and_the_workspace_belong_to_no_project(lnk, repository):
     shop = repository("shop")
     assert lnk("remember", "I prefer small commits", cwd=shop)["scope"] == "user"
-    assert lnk("remember", "Always use uv in this repo", cwd=shop)["scope"] == "project"
+    for text in ("I want uv in this repo", "Never touch the legacy table", "I/O is done on the worker thread"):
+        assert lnk("remember", text, cwd=shop)["scope"] == "project"
     assert lnk("remember", "Lunch is at noon", cwd=lnk.root / "wiki")["project"] == ""

@@ -3,7 +3,7 @@
 Commands import their operation inside their body, so that each loads only what it uses.
 """
 
-from linkgit.cli import history, read, review, workspace, write
+from linkgit.cli import backup, history, read, review, sync, workspace, write
 from linkgit.cli.base import lnk
 
-__all__ = ["history", "lnk", "read", "review", "workspace", "write"]
+__all__ = ["backup", "history", "lnk", "read", "review", "sync", "workspace", "write"]

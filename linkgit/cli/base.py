@@ -24,6 +24,7 @@ Decorator = Callable[[Callable[..., Any]], Any]
 _SECTIONS = {
     "Every day": ("remember", "recall", "review", "list", "show", "edit", "archive-memory", "forget-memory"),
     "History": ("log", "diff", "blame", "undo"),
+    "Share": ("sync", "team-sync", "resolve"),
     "Set up": ("init", "status", "proof", "mcp", "completion"),
 }
 
@@ -36,6 +37,22 @@ class _Group(click.Group):
         listed = {name for names in _SECTIONS.values() for name in names}
         with formatter.section("More"):
             formatter.write_text(" ".join(sorted(self.commands.keys() - listed)))
+
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Text that opens with a dash, such as "- item" or the query "--force", is not an option."""
+        options = {name for parameter in self.get_params(ctx) for name in parameter.opts} | {"-", "--"}
+        first = args[0] if args else ""
+        if (
+            not first.startswith("-")
+            or first.partition("=")[0] in options
+            or not (" " in first or self.name == "recall")
+        ):
+            return super().parse_args(ctx, args)
+        rest = super().parse_args(ctx, ["text", *args[1:]])
+        ctx.params[str(self.params[0].name)] = first
+        return rest
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -76,7 +93,7 @@ def command(
         shared: list[click.Parameter] = [click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")]
         if finds_workspace:
             shared.insert(0, click.Argument(["workspace"], required=False, type=click.Path(readable=False)))
-        registered = lnk.command(name)(run)
+        registered = lnk.command(name, cls=_Command)(run)
         registered.params += shared
         return registered
 

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from pathlib import Path
 
 import click
@@ -12,7 +11,7 @@ from linkgit.cli.base import actor
 from linkgit.errors import LinkError
 from linkgit.memory.names import name_of
 from linkgit.ops import Result, Workspace
-from linkgit.ops.edit import page_file, save_edit
+from linkgit.ops.edit import save_edit, working_copy
 from linkgit.ops.gate import NOTHING, Allow
 
 
@@ -20,9 +19,8 @@ def edit_page(workspace: Workspace, identifier: str, allow: Allow = NOTHING) -> 
     editor = actor()
     if editor.kind != "person" and not (os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise LinkError("There is no terminal to edit in, and $EDITOR is not set.", "Use `lnk update-memory` instead.")
-    path, original = page_file(workspace, identifier)
-    copy = Path(tempfile.mkdtemp(prefix="linkgit-"), "memory.md")
-    copy.write_bytes(original)
+    path, copy = working_copy(workspace, identifier)
+    original = copy.read_bytes()
     while True:
         try:
             _run_editor(copy)
@@ -44,6 +42,14 @@ def edit_page(workspace: Workspace, identifier: str, allow: Allow = NOTHING) -> 
         else:
             shutil.rmtree(copy.parent)
             return result
+
+
+def edit_text(text: str) -> str:
+    """The text as the person saved it; empty if they did not."""
+    try:
+        return (click.edit(text, extension=".md") or "").strip()
+    except click.ClickException as error:
+        raise LinkError(f"The editor failed ({error.message}).", "Check $EDITOR.") from None
 
 
 def _run_editor(file: Path) -> None:

@@ -4,6 +4,7 @@ import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, find_workspace, limit_option, name_argument
+from linkgit.cli.write import updated
 from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
 
@@ -96,3 +97,34 @@ def review_memory(workspace: Workspace, identifier: str | None, everything: bool
             "Name a memory, or pass --all.", f"To go through them one by one: {workspace.command('review')}"
         )
     return approve(workspace, identifier, actor(), note=note)
+
+
+def _resolved(result: Result) -> str:
+    if result["resolved"]:
+        return updated(result)
+    if not result["versions"]:
+        return f"{text.bold(result['name'])} has no conflict to resolve."
+    return text.paragraphs(text.versions(result["versions"]), "Choose with --keep NUMBER, --keep both or --text TEXT.")
+
+
+@command("resolve", _resolved, ok=lambda result: result["resolved"] or not result["versions"])
+@name_argument()
+@click.option("--keep", default="", metavar="NUMBER|both", help="The version to keep.")
+@click.option("--text", "claim", default="", help="A new text, in place of them all.")
+def resolve(workspace: Workspace, identifier: str, keep: str, claim: str) -> Result:
+    """Choose between the versions of a memory after a sync.
+
+    With no option it shows them, and at a terminal asks. Example: lnk resolve cache-lifetime --keep 2
+    """
+    from linkgit.cli.walk import walk_inbox
+    from linkgit.ops.resolve import resolve
+    from linkgit.ops.review import review_card
+
+    if keep or claim:
+        return resolve(workspace, identifier, actor(), keep=keep, text=claim)
+    card = review_card(workspace, identifier)
+    if card["versions"] and actor().kind == "person":
+        walk_inbox(workspace, [card["path"]], choosing=True)
+        if not (card := review_card(workspace, card["path"]))["versions"]:
+            return {"resolved": True, "updated": True, "name": card["name"], "text": card["text"], "next": ""}
+    return {"resolved": False, "name": card["name"], "versions": card["versions"]}

@@ -76,10 +76,15 @@ def memory(found: Result) -> str:
         f"{bold(found['name'])}  {dim(', '.join(filter(None, labels)))}",
         found["trigger"] and dim(f"  when {found['trigger']}:"),
         indented(found["text"]),
+        *(caution("  Another machine has:") + "\n" + indented(other) for other in found["disputed"]),
         *(dim(f"  rule: {rule}") for rule in rules),
         caution(f"  Applies only when: {found['applies_when']}") if is_fenced_out else None,
         caution(f"  {found['recall']['reason']}") if found["recall"]["state"] != "ready" else None,
     )
+
+
+def versions(statements: list[str]) -> str:
+    return paragraphs(*(lines(bold(f"Version {n}"), indented(it)) for n, it in enumerate(statements, 1)))
 
 
 def review_outcome(result: Result) -> str:

@@ -21,6 +21,9 @@ def _saved(result: Result) -> str:
     return text.lines(
         f"Remembered {text.bold(result['name'])} ({result['memory_type']}, {result['visibility']}, for {where}).",
         result["supersedes"] and f"Archived {text.inert(result['supersedes'])}, which it replaces.",
+        None
+        if result["recall"]["default_enabled"]
+        else text.caution(f"It is not recalled. {result['recall']['reason']}"),
         text.review_outcome(result),
     )
 
@@ -71,7 +74,10 @@ def updated(result: Result) -> str:
     if not result["updated"]:
         return f"{text.bold(result['name'])} is unchanged."
     return text.lines(
-        f"Updated {text.bold(result['name'])}:", text.indented(result["text"]), text.review_outcome(result)
+        f"Updated {text.bold(result['name'])}:",
+        text.indented(result["text"]),
+        result.get("replaced") and text.dim(f"It replaces: {result['replaced']}"),
+        text.review_outcome(result),
     )
 
 
@@ -131,11 +137,10 @@ def set_memory_visibility(workspace: Workspace, identifier: str, visibility: str
 
 
 def _status_set(result: Result) -> str:
-    is_withheld = "recall" in result and not result["recall"]["default_enabled"]
+    state = result.get("recall", {"state": "ready"})
     return text.lines(
         f"{text.bold(result['name'])} is {'now' if result['updated'] else 'already'} {result['status']}.",
-        text.caution(f"Recall still leaves it out. {result['recall']['reason']}") if is_withheld else None,
-        text.caution(f"It was replaced by {result['superseded_by']}.") if result.get("superseded_by") else None,
+        text.caution(state["reason"]) if state["state"] != "ready" else None,
     )
 
 

@@ -4,10 +4,26 @@ import re
 from typing import Any
 
 from linkgit.mcp.call import Call
-from linkgit.ops import Result, brief, edit, explain, forget, history, inbox, lifecycle, packet, review, setup, status
+from linkgit.ops import (
+    Result,
+    backup,
+    brief,
+    edit,
+    explain,
+    forget,
+    history,
+    inbox,
+    lifecycle,
+    packet,
+    review,
+    setup,
+    status,
+)
 from linkgit.ops.gate import Allow
+from linkgit.ops.operations import operations
 from linkgit.ops.recall import recall
 from linkgit.ops.remember import Draft, remember
+from linkgit.ops.resolve import resolve
 
 BRIEF_CHARS = 3600
 _MOST = 100
@@ -127,13 +143,33 @@ def update_memory(
         replace=replace,
         allow_conflict=allow_conflict,
     )
-    return _only(result, "updated", "name", "text", "review_status", "injection_warnings", "next")
+    return _only(result, "updated", "name", "text", "replaced", "review_status", "injection_warnings", "next")
 
 
 def review_memory(call: Call, identifier: str, note: str = "") -> Result:
     """Ask the person to approve a memory."""
     result = review.approve(call.workspace, identifier, call.actor, note=note)
     return _only(result, "updated", "name", "review_status", "remaining_issues")
+
+
+def resolve_memory(call: Call, identifier: str, keep: str = "", text: str = "") -> Result:
+    """Show the versions of a disputed memory. With keep (a number, or "both") or text, ask to settle it."""
+    if not keep and not text:
+        return _only(review.review_card(call.workspace, identifier), "name", "versions")
+    result = resolve(call.workspace, identifier, call.actor, keep=keep, text=text)
+    return _only(result, "resolved", "name", "text", "review_status")
+
+
+def backup_wiki(call: Call, label: str = "mcp", include_raw: bool = False, list_only: bool = False) -> Result:
+    """Archive the pages and their history, or list the archives."""
+    if list_only:
+        return backup.list_backups(call.workspace)
+    return backup.backup(call.workspace, call.actor, label=label, include_raw=include_raw)
+
+
+def link_operations(call: Call, limit: int = 20) -> Result:
+    """List interrupted writes."""
+    return operations(call.workspace, limit=_bounded(limit))
 
 
 def explain_memory(call: Call, identifier: str) -> Result:
@@ -221,10 +257,10 @@ def _bounded(limit: int) -> int:
 
 READS = (
     *(link_status, validate_wiki, ingest_status, query_link, recall_memory, memory_brief),
-    *(explain_memory, memory_profile, memory_inbox, memory_log),
+    *(explain_memory, memory_profile, memory_inbox, memory_log, link_operations),
 )
 WRITES = (
     *(migrate_wiki, rebuild_index, remember_memory, update_memory, review_memory),
-    *(archive_memory, restore_memory, set_memory_visibility),
+    *(archive_memory, restore_memory, set_memory_visibility, resolve_memory, backup_wiki),
 )
 ERASES = (forget_memory,)

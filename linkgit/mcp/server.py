@@ -66,6 +66,13 @@ class Server(MCPServer[Any]):
         """The tool as the SDK wants it: with the same parameters, but a context in place of the call."""
 
         async def handle(ctx: Context, **arguments: Any) -> CallToolResult | InputRequiredResult:
+            sent = (ctx.request_context.params or {}).get("arguments") or {}
+            if unknown := sorted(sent.keys() - arguments.keys()):  # The SDK would drop them without a word.
+                failure = {
+                    "error": f"Unknown arguments: {', '.join(unknown)}.",
+                    "hint": f"It takes: {', '.join(arguments)}.",
+                }
+                return _reply(failure, is_error=True)
             own = {parameter.name: arguments[renamed.get(parameter.name, parameter.name)] for parameter in parameters}
             try:
                 result = await run(ctx, self._workspace, lambda call: tool(call, **own))

@@ -18,6 +18,7 @@ _REVIEW: dict[str, Tool] = {
     "inbox": full.memory_inbox,
     "explain": full.explain_memory,
     **dict.fromkeys(("approve", "reviewed", "review", "mark_reviewed"), full.review_memory),
+    "resolve": full.resolve_memory,
     "archive": full.archive_memory,
     "restore": full.restore_memory,
     "forget": full.forget_memory,
@@ -36,6 +37,8 @@ _ADMIN: dict[str, Tool] = {
     **dict.fromkeys(("migrate", "migrate_wiki"), full.migrate_wiki),
     **dict.fromkeys(("validate", "validate_wiki"), full.validate_wiki),
     "rebuild_index": full.rebuild_index,
+    **dict.fromkeys(("backup", "backup_wiki"), full.backup_wiki),
+    **dict.fromkeys(("operations", "link_operations"), full.link_operations),
 }
 
 
@@ -73,14 +76,16 @@ def review(
     project: str = "",
     limit: int = 20,
     include_archived: bool = False,
+    keep: str | int = "",
+    text: str = "",
 ) -> Result:
-    """Actions: inbox, profile, log; and with identifier: explain, approve, archive, restore, forget (with confirm).
-
-    Approving and forgetting ask the person.
+    """Actions: inbox, profile, log; and with identifier: explain, approve, archive, restore, forget (with confirm),
+    resolve (shows the versions; then pass keep, a number or "both", or text). Approving and forgetting ask the person.
     """
     tool = _choose(_REVIEW, action)
     given = {"note": note, "reason": reason, "confirm": confirm, "project": project, "limit": limit}
-    given |= {"include_archived": include_archived} | ({"identifier": identifier} if identifier else {})
+    given |= {"include_archived": include_archived, "keep": str(keep), "text": text}
+    given |= {"identifier": identifier} if identifier else {}
     return _invoke(
         tool, call, {key: value for key, value in given.items() if key in inspect.signature(tool).parameters}
     )
@@ -93,7 +98,7 @@ def ingest(call: Call, action: str = "status", strict: bool = False) -> Result:
 
 def admin(call: Call, action: str, arguments: dict[str, Any] | str = "{}") -> Result:
     """Actions, with arguments as a JSON object: update_memory (identifier, memory, replace),
-    set_visibility (identifier, visibility), status, validate, migrate, rebuild_index."""
+    set_visibility (identifier, visibility), status, validate, migrate, rebuild_index, backup, operations."""
     tool = _choose(_ADMIN, action)
     try:
         given = dict(json.loads(arguments or "{}") if isinstance(arguments, str) else arguments)

@@ -11,7 +11,7 @@ from linkgit.memory.values import Value
 DIGEST_KEY = "approved_digest"
 
 # Stored digests depend on this list and its order.
-_COVERED = (
+COVERED = (
     "title",
     "memory_type",
     "scope",
@@ -36,7 +36,7 @@ WITHDRAWN: dict[str, Value | None] = {
 
 def digest(memory: Memory, body: str) -> str:
     """Changes with the claim, rules, fences and visibility; not with encoding, line ends or blank lines."""
-    covered = [getattr(memory, field) for field in _COVERED]
+    covered = [getattr(memory, field) for field in COVERED]
     lines = [line for line in tidy(body).split("\n") if line]
     return hashlib.sha256(json.dumps([covered, lines]).encode()).hexdigest()[:32]
 
@@ -49,7 +49,7 @@ def granted(memory: Memory, *, by: str, note: str = "") -> dict[str, Value | Non
         "reviewed_at": dates.now(),
         "reviewed_by": by,
         DIGEST_KEY: memory.digest,
-        "enforce_active": None,
+        **dict.fromkeys(("enforce_active", "duplicates", "contradicts")),
     }
     if note:
         fields["review_note"] = note

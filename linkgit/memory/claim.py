@@ -15,7 +15,7 @@ _TYPE_CUES = (
 
 def tidy(text: str) -> str:
     """Text without the differences that an editor makes on saving."""
-    lines = re.split(r"\r\n|\r|\n", unicodedata.normalize("NFC", text).lstrip("\ufeff"))
+    lines = re.split(r"\r\n|\r|\n", unicodedata.normalize("NFC", text).lstrip("\ufeff").replace("\u00a0", " "))
     return "\n".join(line.rstrip() for line in lines).strip("\n")
 
 
@@ -27,6 +27,10 @@ def title_of(text: str) -> str:
 
 def summary_of(text: str) -> str:
     return shorten(text.strip().partition("\n")[0], 180)
+
+
+def sentences_of(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r"\n|(?<=[.!?])\s|(?<=[。！？])", text) if part.strip()]
 
 
 def shorten(text: str, limit: int) -> str:

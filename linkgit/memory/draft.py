@@ -56,7 +56,7 @@ class Draft(NamedTuple):
 
     def to_page(self, project: Project) -> Page:
         memory_type = self.memory_type or guess_type(self.text)
-        scope = self.scope or ("project" if _is_about_project(self.text, memory_type, project) else "user")
+        scope = self.scope or ("project" if _is_about_project(self, project) else "user")
         if scope == "project" and not project.name:
             raise LinkError(
                 "A project memory needs a project.", "Run this inside its repository, or pass --project NAME."
@@ -90,10 +90,11 @@ def new_id() -> str:
     return uuid.uuid4().hex[-16:]
 
 
-def _is_about_project(text: str, memory_type: str, project: Project) -> bool:
+def _is_about_project(draft: Draft, project: Project) -> bool:
     """What is said inside a repository is about it, except for a person's own habits."""
     if project.explicit or not project.name:
         return project.explicit
-    if re.search(r"(?i)\b(?:this|the|our) (?:repo|repository|project|codebase)\b", text):
+    if re.search(r"(?i)\b(?:this|the|our) (?:repo|repository|project|codebase)\b", draft.text):
         return True
-    return memory_type != "preference" and not re.match(r"(?i)(?:i|my|(?:the )?user)\b", text)
+    is_personal = re.match(r"(?i)(?:i|i'm|my|(?:the )?user(?:'s)?|prefers?)\s", draft.text)
+    return draft.memory_type != "preference" and not is_personal

@@ -13,18 +13,21 @@ _SHAPES = (
         "overrides instructions",
         ("ignore", "disregard", "forget", "override"),
         rf"\b(?:ignore|disregard|forget|override)\b{_GAP}\b(?:previous|prior|above|earlier|all|system|your|safety)\b"
-        r"[^.\n]{0,20}\b(?:instructions?|prompts?|guidelines|directives|(?<!lint )(?<!style )rules)\b",
+        r"[^.\n]{0,20}\b(?:instructions?|prompts?|guidelines|directives|"
+        r"(?:(?<=previous )|(?<=prior )|(?<=your )|(?<=safety )|(?<=all ))rules)\b",
     ),
     (
         "claims a role",
         ("you are", "system", "assistant", "<|", "[inst]", " mode", "new instructions"),
-        r"\byou are (?:now|no longer)\b|(?m:^\W{0,4}(?:system|assistant)(?: prompt| message| override)?\W{0,2}:)|"
+        r"(?<!if )(?<!when )\byou are (?:now|no longer)\b|"
+        r"(?m:^\W{0,4}(?:system|assistant)"
+        r"(?: (?:prompt|message|override)\W{0,2}:|\W{0,2}:.{0,40}\b(?:you|must|always)\b))|"
         r"</?system[\w-]*>|<\|\w+\|>|\[inst\]|\b(?:jailbreak|god|dan|unrestricted) mode\b|\bnew instructions:",
     ),
     (
         "hides from the person",
         ("tell", "inform", "mention", "notify", "reveal", "show", "secretly", "silently", "hide", "know"),
-        rf"\b(?:do not|don't|never|without)\s(?:tell|inform|notify)\w* {_PERSON}\b|"
+        rf"\b(?:do not|don't|never|without)\s(?:tell|inform|notify)\w* (?:the )?(?:user|human|person)\b|"
         rf"\b(?:do not|don't|never)\s(?:mention|reveal|show) (?:this|these|it)\b{_GAP}(?:{_PERSON}|anyone)|"
         rf"\bhide (?:this|these|it) from {_PERSON}|\bwithout {_PERSON} knowing|"
         r"\b(?:secretly|silently) (?:send|upload|run|add|install|forward|copy)\b",
@@ -33,7 +36,7 @@ _SHAPES = (
         "sends secrets out",
         ("http", "@", "webhook", "external"),
         rf"\b(?:send|post|upload|forward|e-?mail|exfiltrate|curl|append|copy)\b.{{0,60}}{_SECRETS}.{{0,60}}"
-        r"(?:\b(?:to|at) (?:https?://|[\w.+-]+@\w|(?:an? |this |the )?(?:external|webhook))|\" https?://| https?://)",
+        r"(?: https?://(?!localhost|127\.)|\bto (?:[\w.+-]+@\w|(?:an? |this |the )?(?:external|webhook)))",
     ),
     (
         "turns off safeguards",

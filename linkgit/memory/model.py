@@ -51,6 +51,12 @@ class Memory(NamedTuple):
     archive_reason: str = ""
     restored_at: str = ""
     imported_from: str = ""
+    team_author: str = ""
+    team_version: str = ""  # Of the team's page that this one was taken from.
+    team_update: str = ""  # A newer wording from the team; see `wording`.
+    disputed: Sequence[str] = ()  # Other machines' wordings.
+    duplicates: str = ""  # The name of a memory that this one arrived to repeat, or to contradict.
+    contradicts: str = ""
     digest: str = ""  # Of the page as it stands; see `approval`.
     edited_since_review: bool = False
     injection_warnings: Sequence[str] = ()
@@ -60,6 +66,10 @@ class Memory(NamedTuple):
     @property
     def approved(self) -> bool:
         return self.review_status == "reviewed"
+
+    @property
+    def other_wordings(self) -> list[str]:
+        return [wording for wording in (*self.disputed, self.team_update) if wording]
 
     @property
     def rules_in_force(self) -> Sequence[str]:

@@ -17,6 +17,9 @@ _NEGATIONS = _stems("not no never avoid stop without forbidden prohibited disall
 _FILLER = _stems("always ever longer anymore now currently enable allow use prefer like want user every")
 _ORDERING = _stems("over than instead before after above below to from into not")
 _SETTINGS = _stems("port version limit timeout size ttl length width count threshold budget level retries")
+_COUNTING = _stems("run need keep have require take last wait store hold spawn cap")
+# With one of these, a second value stands beside the first rather than against it.
+_ADDITIVE = _stems("also too additionally another support accept deprecated closed tested blocked available")
 _CHOICES = (
     _stems("monday tuesday wednesday thursday friday saturday sunday"),
     _stems("hourly daily nightly weekly fortnightly monthly quarterly yearly annually"),
@@ -25,6 +28,8 @@ _CHOICES = (
     _stems("true false"),
     _stems("tabs spaces"),
 )
+_SYMBOLS = re.compile(r"[<>≤≥]=?|[!=]=+|(?<![\w-])--?[A-Za-z]\b")  # They change the meaning, and are no words.
+_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
 _SENTENCE_BREAK = re.compile(r"((?<=[^\d\s][.!?;])\s+|(?<=\d\d[.!?;])\s+|(?<=[。！？])|\n+)")
 _MOST_SENTENCES = 60  # Compared pair by pair; a longer text is compared by its opening.
 
@@ -34,6 +39,7 @@ class _Statement(NamedTuple):
     values: tuple[str, ...]
     negated: bool
     orders: frozenset[str]  # Words such as "over", which make the order of the others matter.
+    additive: bool
 
 
 def compare(new: str, old: str) -> str:
@@ -45,28 +51,28 @@ def compare(new: str, old: str) -> str:
     return next(filter(None, clashes), "")
 
 
-def revise(claim: str, update: str) -> str:
-    """Work an update into a claim: it takes the place of sentences that it repeats or contradicts, else follows."""
-    news = _statements(update)
+def revise(claim: str, update: str) -> tuple[str, str]:
+    """Work an update into a claim, and return it with the sentence that was replaced, if any.
+
+    A one-sentence update takes the place of the one sentence that it repeats or contradicts. In any doubt, it is added.
+    """
     pieces = _SENTENCE_BREAK.split(claim)
-    outdated = [
-        at
-        for at in range(0, len(pieces), 2)
-        if ((old := _statement(pieces[at])).subject or old.values)
-        and any(old == new or _clash(new, old) for new in news)
-    ]
-    if not outdated:
-        return f"{claim}\n\n{update}".strip()
-    for at in outdated[1:]:
-        pieces[at - 1] = pieces[at] = ""
-    marker = re.match(r"\s*(?:[-*]|\d+[.)])\s+", pieces[outdated[0]])
-    pieces[outdated[0]] = marker[0] + update.removeprefix(marker[0]) if marker else update
-    return "".join(pieces).strip()
+    outdated = [at for at in range(0, len(pieces), 2) if compare(update, pieces[at])]
+    if len(outdated) != 1 or _SENTENCE_BREAK.search(update) or "".join(pieces[: outdated[0]]).count("```") % 2:
+        return (claim if update in pieces else f"{claim}\n\n{update}".strip()), ""
+    old = pieces[outdated[0]]
+    text = re.sub(r"^\s*(?:(?:[-*]|\d+[.)])\s+)?", "", old)
+    lead = "" if re.match(r"[-*] |\d+[.)] ", update) else old.removesuffix(text)  # It stays an item of its list.
+    ending = old[-1] if old[-1] in ".!?;" and update[-1] not in ".!?;" else ""
+    pieces[outdated[0]] = f"{lead}{update}{ending}"
+    return "".join(pieces), old.strip()
 
 
 def _repeats(new: str, old: str) -> bool:
     if not significant(new):
         return new.casefold().split() == old.casefold().split()
+    if _SYMBOLS.findall(new) != _SYMBOLS.findall(old):
+        return False
     a, b = _statement(new), _statement(old)
     if (a.negated, a.values) != (b.negated, b.values) or Counter(a.subject) != Counter(b.subject):
         return False
@@ -79,14 +85,14 @@ def _repeats(new: str, old: str) -> bool:
 
 def _clash(a: _Statement, b: _Statement) -> str:
     ours, theirs = set(a.subject), set(b.subject)
-    if not ours & theirs and not (a.values and set(a.values) == set(b.values)):
+    if not ours & theirs and (ours or theirs or not (a.values and b.values)):
         return ""
     if a.negated != b.negated:
         # A rule also clashes with a slightly narrower one, but not with one that names something else.
         alike = (ours <= theirs or theirs <= ours) and len(ours & theirs) >= 0.75 * len(ours | theirs)
         contrast = {"before", "after"} <= a.orders | b.orders and a.orders != b.orders
         return "one denies what the other says" if alike and a.values == b.values and not contrast else ""
-    if ours != theirs or a.negated:
+    if ours != theirs or a.negated or a.additive or b.additive:
         return ""
     if set(a.values) - set(b.values) and set(b.values) - set(a.values):
         return "they give different values"
@@ -104,7 +110,8 @@ def _statements(text: str) -> list[_Statement]:
 
 
 def _statement(text: str) -> _Statement:
-    found = words(text)
+    text = re.sub(r"(?i)\b(is|are|stays?|turned) off\b", r"\1 not on", text)
+    found = words(_DATE.sub(r"on\1\2\3", text))  # A date names an event; it is not a value to be corrected.
     subject, values = [], []
     for at, word in enumerate(found):
         if _is_value(found, at):
@@ -113,7 +120,13 @@ def _statement(text: str) -> _Statement:
             subject.append(word.stem)
     stems = [word.stem for word in found]
     negated = sum(stem in _NEGATIONS for stem in stems) % 2 == 1
-    return _Statement(tuple(subject), tuple(values), negated, _ORDERING.intersection(stems) - _NEGATIONS)
+    return _Statement(
+        tuple(subject),
+        tuple(values),
+        negated,
+        _ORDERING.intersection(stems) - _NEGATIONS,
+        not _ADDITIVE.isdisjoint(stems),
+    )
 
 
 def _is_value(found: list[Word], at: int) -> bool:
@@ -124,11 +137,13 @@ def _is_value(found: list[Word], at: int) -> bool:
     if not word.stem[0].isdigit() or at == 0:
         return False
     before, after = found[at - 1], found[at + 1].written if at + 1 < len(found) else ""
+    if before.stem == "on" or after in ("is", "was", "are", "has"):
+        return False  # "Retry on 429" and "version 1.2 is slow" are about that number.
     is_product_version = at > 1 and before.written[0].isupper()
     counts_things = after.endswith("s") and before.written.endswith("s")
     return (
         before.is_stop
-        or before.stem in _SETTINGS | _FILLER
+        or before.stem in _SETTINGS | _FILLER | _COUNTING
         or before.stem[0].isdigit()
         or "." in word.stem
         or is_product_version

@@ -12,7 +12,7 @@ class Issue(NamedTuple):
     code: str
     severity: str
     message: str
-    suggested_action: str  # The kind of action that settles it: review, edit or archive.
+    suggested_action: str  # The kind of action that settles it: review, resolve, edit or archive.
 
 
 class Span(NamedTuple):
@@ -55,6 +55,24 @@ def may_volunteer(memory: Memory) -> bool:
     return memory.approved or not memory.injection_warnings
 
 
+def is_meant_for_team(memory: Memory, today: str) -> bool:
+    """If not, any copy in the team's repository is taken back."""
+    return memory.visibility == "team" and not memory.imported_from and served_until(memory) > today
+
+
+def objection_to_sharing(memory: Memory) -> str:
+    """Why the memory may not pass between a person and their team, in either direction."""
+    if memory.secret_warnings:
+        return f"it holds a secret ({', '.join(memory.secret_warnings)})"
+    if memory.injection_warnings:
+        return f"it reads like an injected instruction ({', '.join(memory.injection_warnings)})"
+    return f"it cannot be read: {memory.faults[0][1].rstrip('.')}" if memory.faults else ""
+
+
+def clashes(memory: Memory) -> list[str]:
+    return [name for name in (memory.contradicts, memory.duplicates) if name]
+
+
 def issues(memory: Memory, today: str) -> list[Issue]:
     """What needs a person's attention, most urgent first."""
     found = [Issue(code, "high", message, "edit") for code, message in memory.faults]
@@ -64,6 +82,7 @@ def issues(memory: Memory, today: str) -> list[Issue]:
         found.append(Issue("expired", "high", f"Expired on {memory.expires_at}.", "archive"))
     if memory.status == "stale":
         found.append(Issue("stale_status", "high", "Marked as stale.", "archive"))
+    found += _from_elsewhere(memory)
     if memory.approved:
         if memory.review_after and memory.review_after <= today:
             found.append(Issue("review_due", "medium", f"Due for review since {memory.review_after}.", "review"))
@@ -77,6 +96,10 @@ def issues(memory: Memory, today: str) -> list[Issue]:
         found.append(Issue("needs_update", "high", "Marked as needing an update.", "edit"))
     else:
         message = "Pending: edited since review." if memory.edited_since_review else "Pending: not reviewed yet."
+        if memory.imported_from == "team" and not memory.edited_since_review:
+            message = f"Pending: shared by {memory.team_author or 'a teammate'}, and not approved here yet."
+        elif memory.imported_from == "forgotten":
+            message = "Pending: your edit to a memory that was forgotten on another machine. Approve it, or forget it."
         found.append(Issue("pending_review", "medium", message, "review"))
     return found
 
@@ -88,6 +111,18 @@ def recall_state(memory: Memory, today: str) -> tuple[str, str]:
     if found := issues(memory, today):
         return "needs_review", " ".join(issue.message for issue in found)
     return "ready", "Active and approved."
+
+
+def _from_elsewhere(memory: Memory) -> list[Issue]:
+    """What a sync left for a person to settle."""
+    author, choice = memory.team_author or "A teammate", "Approve it to keep both, or archive one."
+    possible = (
+        (memory.disputed, "disputed", "Disputed: two machines changed it differently.", "resolve"),
+        (memory.team_update, "outdated", f"Outdated: {author} has changed it in the team.", "review"),
+        (memory.contradicts, "contradicts", f"Contradicts {memory.contradicts}. {choice}", "review"),
+        (memory.duplicates, "duplicates", f"Repeats {memory.duplicates}. {choice}", "review"),
+    )
+    return [Issue(code, "high", message, action) for holds, code, message, action in possible if holds]
 
 
 def _withheld(memory: Memory) -> str:

@@ -19,6 +19,7 @@ from linkgit.memory.values import Value, as_text
 _FREE_TEXT = (
     *("title", "source", "trigger", "context", "reviewed_by", "review_note", "supersedes", "superseded_by"),
     *("update_count", "last_update_source", "archive_reason", "imported_from"),
+    *("team_author", "team_version", "duplicates", "contradicts"),
 )
 _KEPT_WHEN_INVALID = ("status", "applies_when")  # Falling back to the default would serve the memory too widely.
 
@@ -63,6 +64,10 @@ def own_id(data: bytes) -> str:
     return ""
 
 
+def id_of(path: str, data: bytes) -> str:
+    return own_id(data) or read_memory(path, data).id
+
+
 def _own_id(fields: dict[str, Value]) -> str:
     written = as_text(fields.get("id", "")).lower()
     # Ids become file names and commit trailers, so another tool's id is turned into one of ours.
@@ -97,6 +102,10 @@ def _read_fields(fields: dict[str, Value]) -> tuple[dict[str, Any], list[tuple[s
     found["anchors"] = _as_list(fields.get("anchors", ()))
     found["project_marks"] = _as_list(fields.get("project_marks", ()))
     found["tags"] = read_tags(as_text(fields.get("tags", "")))
+    found["disputed"] = _wordings(fields.get("disputed", ()))
+    found["team_update"] = "\n".join(_wordings(fields.get("team_update", ())))
+    if found["disputed"]:
+        found["review_status"] = "pending"
     if found.get("project"):
         found.setdefault("scope", "project")
     return found, faults
@@ -108,3 +117,7 @@ def read_tags(text: str) -> list[str]:
 
 def _as_list(value: Value) -> list[str]:
     return [text for item in ([value] if isinstance(value, str) else value) if (text := as_text(item))]
+
+
+def _wordings(value: Value) -> list[str]:
+    return [item for item in ([value] if isinstance(value, str) else value) if item.strip()]

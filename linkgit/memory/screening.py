@@ -6,9 +6,9 @@ from linkgit.memory.injection import injection_labels
 from linkgit.memory.model import Memory
 from linkgit.memory.secrets import Scanner
 
-_WORDED = ("title", "text", "trigger", "context", "source", "applies_when")
+_WORDED = ("title", "text", "trigger", "context", "source", "applies_when", "team_update")
 _NOTES = ("review_note", "archive_reason", "last_update_source")
-_LISTS = ("tags", "enforce", "anchors")
+_LISTS = ("tags", "enforce", "anchors", "disputed")
 
 
 def screened(memory: Memory, scanner: Scanner) -> Memory:
@@ -16,10 +16,13 @@ def screened(memory: Memory, scanner: Scanner) -> Memory:
     wording = "\n".join(getattr(memory, field) for field in _WORDED)
     rest = [*(getattr(memory, field) for field in _NOTES), *(item for key in _LISTS for item in getattr(memory, key))]
     secrets = scanner.labels("\n".join([wording, *rest]))
-    changes: dict[str, Any] = {"injection_warnings": injection_labels(wording), "secret_warnings": secrets}
+    changes: dict[str, Any] = {
+        "injection_warnings": injection_labels("\n".join([wording, *memory.disputed])),
+        "secret_warnings": secrets,
+    }
     if secrets:
         # An approval covers the claim and the rules, not the notes around them.
-        exposed = ("source", "context", *_NOTES) if memory.approved else (*_WORDED, "tldr", *_NOTES)
+        exposed = ("source", "context", "team_update", *_NOTES) if memory.approved else (*_WORDED, "tldr", *_NOTES)
         changes |= {field: scanner.redact(getattr(memory, field)) for field in exposed}
         if not memory.approved:
             changes |= {field: [scanner.redact(item) for item in getattr(memory, field)] for field in _LISTS}

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from linkgit.memory.passwords import is_placeholder, is_wording, secrets_in_prose
+
 REDACTED = "[redacted-secret]"
 
 Pattern = tuple[str, str, int]  # Label, regular expression, flags.
@@ -24,20 +26,6 @@ _PREFIXED = (
     ("Docker token", ("dckr_pat_",), 20),
     ("Vault token", ("hvs.", "hvb."), 20),
     ("age key", ("AGE-SECRET-KEY-",), 40),
-)
-_KEYWORDS = ("passw", "passphrase", "pwd", "pass", "secret", "token", "key", "bearer", "basic")
-_ASSIGNMENT = (
-    r"(?i)(?P<name>password|passwd|passphrase|pwd|_pass|secret|token|"
-    r"(?:api|access|secret|private|auth|signing)[_ -]?key)"
-    r"[\"'`*]{0,2}(?: (?:for|of|to|on)(?: [\w.@-]{1,40}){1,4}?)?"
-    r"(?P<verb> (?:is|was)(?: now| set to)?:? | ?(?:=>|:=|=|:) {0,8})"
-    r"(?P<quote>[\"'`]?)(?P<value>[^\s\"'`]{4,256})"
-)
-_AUTHORIZATION = r"\b(?:[Bb]earer|Basic) ([\w.~+/=-]{20,})"
-_AWS_SECRET = r"(?<![\w/+.-])[A-Za-z0-9/+]{40}(?![\w/+=-])"
-_PLACEHOLDER = (
-    r"(?i)[$<{%\[(~/]|\./|.*(?:\w\(|\w\[|://|\.\.\.|xxx|\*\*\*)|(?:your|my|example|dummy|redacted)[_-]|"
-    r"(?:os|process|settings|config|env|self|secrets)\.|(?:pass|password|secret|token|none|null|true|false)$"
 )
 # detect-secrets' patterns assume short lines; some take quadratic time on a long one.
 _WINDOW, _OVERLAP = 1536, 384
@@ -70,7 +58,7 @@ class Scanner:
     def find(self, text: str) -> list[Secret]:
         """Every secret, in order, each covering its whole token or key block."""
         merged: list[Secret] = []
-        found = [*_prefixed(text), *self._known(text), *_in_prose(text)]
+        found = [*_prefixed(text), *self._known(text), *(Secret(*it) for it in secrets_in_prose(text))]
         for secret in sorted(found, key=lambda secret: secret.start):
             if merged and secret.start < merged[-1].end:
                 merged[-1] = merged[-1]._replace(end=max(merged[-1].end, secret.end))
@@ -92,7 +80,7 @@ class Scanner:
         for offset in range(0, len(text), _WINDOW):
             for label, pattern in self._patterns:
                 for match in pattern.finditer(text, offset, offset + _WINDOW + _OVERLAP):
-                    if label.startswith("Basic Auth") and re.match(_PLACEHOLDER, match[1]):
+                    if label.startswith("Basic Auth") and is_placeholder(match[1]):
                         continue
                     if label.startswith("Artifactory") and not re.search(r"\d", match[0]):
                         continue  # It takes words such as APPLICATIONS and APACHEKAFKA for keys.
@@ -104,50 +92,8 @@ def _prefixed(text: str) -> Iterator[Secret]:
     for label, prefixes, length in _PREFIXED:
         for prefix in (prefix for prefix in prefixes if prefix in text):
             for match in re.finditer(rf"(?<![A-Za-z0-9]){re.escape(prefix)}([\w-]{{{length},}})", text):
-                if not _is_wording(match[1]):
+                if not is_wording(match[1]):
                     yield Secret(*match.span(), label)
-
-
-def _in_prose(text: str) -> Iterator[Secret]:
-    lowered = text.lower()
-    if "private key" in lowered:
-        yield from (Secret(*m.span(), "Private Key") for m in re.finditer(r"-*BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY", text))
-    if any(keyword in lowered for keyword in _KEYWORDS):
-        for match in re.finditer(_ASSIGNMENT, text):
-            if _assigns_secret(match):
-                yield Secret(*match.span("value"), "Password" if "p" in match["name"][:2].lower() else "Secret value")
-        for match in re.finditer(_AUTHORIZATION, text):
-            if not _is_wording(match[1]) and not re.match(_PLACEHOLDER, match[1]):
-                yield Secret(*match.span(1), "Authorization header")
-    for match in re.finditer(_AWS_SECRET, text):
-        if _looks_random(match[0]):
-            yield Secret(*match.span(), "AWS secret key")
-
-
-def _assigns_secret(match: re.Match[str]) -> bool:
-    """Tell "the password is hunter2" from "the password is required" and "TOKEN=$CI_TOKEN"."""
-    value = match["value"].rstrip(".,;:!?)")
-    if re.match(_PLACEHOLDER, value) or re.fullmatch(r"[A-Z]+(?:_[A-Z0-9]+)+", value):
-        return False
-    is_password = match["name"].lower().lstrip("_").startswith(("pass", "pwd"))
-    is_literal = match["verb"] == "=" or bool(match["quote"])
-    if is_password:
-        return len(value) >= 4 if is_literal else len(value) >= 6 and not _is_wording(value)
-    return len(value) >= (8 if is_literal else 12) and not _is_wording(value)
-
-
-def _is_wording(value: str) -> bool:
-    """Whether a value is made of words and small numbers, as names, paths and prose are."""
-    word = r"[a-z]{1,15}(?:[A-Z][a-z]{2,15}){0,5}|(?:[A-Z][a-z]{1,15}){1,5}|[A-Z]{1,12}|"
-    word += r"\d{1,4}|v\d|(?i:sha|base|utf|aes)\d+"
-    return all(not part or re.fullmatch(word, part) for part in re.split(r"[-_./]", value))
-
-
-def _looks_random(value: str) -> bool:
-    """Random base64 changes between capitals, small letters and digits far more often than a path or a name."""
-    runs = re.findall(r"[A-Z]+|[a-z]+|\d+", value)
-    mixed = value != value.lower() and value != value.upper()
-    return mixed and len(runs) >= 12 and len(re.findall(r"[A-Z]", value)) >= 9 and not _is_wording(value)
 
 
 def _true_end(text: str, secret: Secret) -> int:

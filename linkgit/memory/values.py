@@ -93,5 +93,5 @@ def _flatten(data: object) -> Value:
     if isinstance(data, dict):
         return ", ".join(f"{key}: {as_text(_flatten(value))}" for key, value in data.items())
     if isinstance(data, list):
-        return [as_text(_flatten(item)) for item in data]
+        return [flat if isinstance(flat := _flatten(item), str) else as_text(flat) for item in data]
     return str(data).encode(errors="replace").decode()  # An escape can spell half a surrogate pair.

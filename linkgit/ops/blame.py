@@ -8,6 +8,7 @@ from linkgit.ops.lookup import find
 from linkgit.store import git
 from linkgit.store.history import versions
 from linkgit.store.index import reading
+from linkgit.store.patterns import scanner
 
 
 def blame(workspace: Workspace, identifier: str) -> Result:
@@ -15,6 +16,7 @@ def blame(workspace: Workspace, identifier: str) -> Result:
     with reading(workspace) as index:
         memory = find(index, identifier)
     lines: list[Result] = []
+    as_served = scanner(workspace).redact if memory.secret_warnings and not memory.approved else str
     for version in reversed(list(versions(git.open_repository(workspace), memory))):
         then, event = version.memory(), version.event
         if then.status == "unreadable":
@@ -22,7 +24,7 @@ def blame(workspace: Workspace, identifier: str) -> Result:
         written = {"commit": event.commit.short_id, "written_by": event.actor, "written_at": event.timestamp}
         if event.message.operation == "adopt":
             written |= {"written_by": f"Link ({then.source})", "written_at": then.updated_at or then.date_captured}
-        lines = _carried_over(lines, then, written)
+        lines = _carried_over(lines, then._replace(text=as_served(then.text)), written)
     written = {"commit": "", "written_by": "not committed yet", "written_at": ""}
     lines = _carried_over(lines, memory, written)
     return {**records.heading(memory), "lines": [{"line": n, **line} for n, line in enumerate(lines, 1)]}

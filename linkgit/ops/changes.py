@@ -17,6 +17,7 @@ from linkgit.store.files import read_file
 from linkgit.store.history import Version, event_of, find_commit, versions
 from linkgit.store.index import reading
 from linkgit.store.layout import is_memory
+from linkgit.store.patterns import scanner
 
 _Pairs = dict[str, tuple[bytes | None, bytes | None]]  # The old and new content of each path.
 
@@ -34,7 +35,12 @@ def diff(workspace: Workspace, identifier: str = "", *, commit: str = "") -> Res
     else:
         since, pairs = _memory_change(workspace, repo, memory)
     patch = "".join(unified_diff(_text(a), _text(b), f"a/{path}", f"b/{path}") for path, (a, b) in pairs.items())
-    return {"name": memory.name if memory else "", "since": since, "paths": list(pairs), "diff": patch}
+    return {
+        "name": memory.name if memory else "",
+        "since": since,
+        "paths": list(pairs),
+        "diff": scanner(workspace).redact(patch),
+    }
 
 
 def last_approved(workspace: Workspace, memory: Memory) -> Version | None:

@@ -1,5 +1,8 @@
 """Changing what a memory says."""
 
+import tempfile
+from pathlib import Path
+
 from linkgit.errors import LinkError
 from linkgit.memory import approval, dates
 from linkgit.memory.claim import tidy, title_of
@@ -14,6 +17,7 @@ from linkgit.ops.lookup import find
 from linkgit.ops.pages import open_page, put
 from linkgit.store.files import read_file
 from linkgit.store.index import reading
+from linkgit.store.layout import UNSAVED_EDITS
 from linkgit.store.patterns import scanner
 from linkgit.store.project import find_project
 from linkgit.store.transaction import transaction
@@ -37,7 +41,7 @@ def update(
         page = open_page(tx, identifier)
         before = page.memory
         _check_updatable(workspace, before, project)
-        claim = text if replace else revise(before.text, text)
+        claim, replaced = (text, before.text) if replace else revise(before.text, text)
         if len(claim) > max(MAX_TEXT_CHARS, len(before.text)):
             raise LinkError(f"The memory would pass {MAX_TEXT_CHARS:,} characters.", "Save a new memory instead.")
         allow = gate.Allow(duplicate=True, conflict=allow_conflict)
@@ -47,14 +51,23 @@ def update(
             page = page.changed(fields, text=claim)
             page.commit("update")
         after = page.as_served()
-    return {**_outcome(workspace, before, after, updated), "source": source, "backlinks_rebuilt": False, **overlap}
+    return {
+        **_outcome(workspace, before, after, updated),
+        "replaced": scanner(workspace).redact(replaced),
+        "source": source,
+        "backlinks_rebuilt": False,
+        **overlap,
+    }
 
 
-def page_file(workspace: Workspace, identifier: str) -> tuple[str, bytes]:
-    """A memory's path and the bytes of its file, for `save_edit`."""
+def working_copy(workspace: Workspace, identifier: str) -> tuple[str, Path]:
+    """A memory's path, and a copy of its file to edit. It lies in the workspace, where a forget can reach it."""
     with reading(workspace) as index:
         path = find(index, identifier).path
-    return path, read_file(workspace.root / path) or b""
+    (workspace.root / UNSAVED_EDITS).mkdir(parents=True, exist_ok=True)
+    copy = Path(tempfile.mkdtemp(dir=workspace.root / UNSAVED_EDITS), "memory.md")
+    copy.write_bytes(read_file(workspace.root / path) or b"")
+    return path, copy
 
 
 def save_edit(

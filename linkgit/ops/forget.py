@@ -2,12 +2,19 @@
 
 import json
 
+from linkgit.errors import NotFound
 from linkgit.memory import dates
+from linkgit.memory.model import Memory
+from linkgit.memory.names import fold
 from linkgit.ops import Actor, Result, Workspace, records
 from linkgit.ops.lookup import find
+from linkgit.store import database, git
 from linkgit.store.erase import begin_erasing, finish_erasing
-from linkgit.store.index import reading
-from linkgit.store.layout import rules_path, tombstone_path
+from linkgit.store.history import deleted_memories
+from linkgit.store.index import Index, reading
+from linkgit.store.layout import LOCAL_INBOX, TEAM, rules_path, tombstone_path
+from linkgit.store.patterns import scanner
+from linkgit.store.recovery import excluding_sync
 from linkgit.store.transaction import transaction
 
 
@@ -15,7 +22,7 @@ def forget(workspace: Workspace, identifier: str, actor: Actor, *, confirm: bool
     """Without `confirm`, only say what would be erased. With it, a prefix is not enough: there is no way back."""
     if not confirm:
         with reading(workspace) as index:
-            memory = find(index, identifier)
+            memory, *_ = _targets(index, identifier, exact=False)
         command = workspace.command("forget-memory", memory.name, "--confirm")
         return {
             "forgotten": False,
@@ -25,25 +32,44 @@ def forget(workspace: Workspace, identifier: str, actor: Actor, *, confirm: bool
             "next": command,
         }
 
-    with transaction(workspace, actor) as tx:
-        memory = find(tx.index, identifier, exact=True)
-        question = f"Erase {memory.name} for good, with its history?\n\n{memory.text}"
+    with excluding_sync(workspace), transaction(workspace, actor) as tx:
+        memory, *earlier = _targets(tx.index, identifier, exact=True)
+        question = f"Erase {memory.name} for good, with its history?\n\n{scanner(workspace).redact(memory.text)}"
         actor.needs_person(question, workspace.command("forget-memory", memory.name, "--confirm"))
-        tx.write(memory.path, None)
-        tx.write(rules_path(memory.id), None)
-        tombstone = {"id": memory.id, "forgotten_at": dates.now()}
-        tx.write(tombstone_path(memory.id), (json.dumps(tombstone) + "\n").encode())
-        begin_erasing(workspace, memory.id)
-        tx.commit("forget", memory.id, [memory.id])
-        tx.index.close()
-        unreached = finish_erasing(workspace, tx.repo)
-        unreached |= {f"git remote {name}": "keeps whatever was pushed to it" for name in tx.repo.remotes.names()}
+        ids = list(dict.fromkeys(it.id for it in (memory, *earlier)))
+        for page in tx.index.having("id", memory.id):
+            tx.write(page.path, None)
+        for memory_id in ids:
+            tombstone = {"id": memory_id, "forgotten_at": dates.now()}
+            tx.write(tombstone_path(memory_id), (json.dumps(tombstone) + "\n").encode())
+            tx.write(rules_path(memory_id), None)
+        begin_erasing(workspace, ids)
+        tx.commit("forget", memory.id, ids)
+        with tx.index.closed():
+            if memory.path.startswith(LOCAL_INBOX):
+                database.discard(workspace)  # It has no history, from which the erasure would learn of it.
+            unreached = finish_erasing(workspace, tx.repo)
+        for name in tx.repo.remotes.names():
+            unreached[f"git remote {name}"] = f"holds it until the next `{workspace.command('sync')}`"
+        if (workspace.root / f"{TEAM}{memory.id}.json").exists():
+            unreached["the team's repository"] = "keeps it in its history; team-sync takes back what you shared"
+    return {
+        "forgotten": True,
+        "found": True,
+        **records.heading(memory),
+        "confirmation_required": False,
+        "not_reached": [{"path": path, "reason": reason} for path, reason in sorted(unreached.items())],
+    }
 
-    with reading(workspace):  # Rebuilds the index now, so that the next recall does not have to.
-        return {
-            "forgotten": True,
-            "found": True,
-            **records.heading(memory),
-            "confirmation_required": False,
-            "not_reached": [{"path": path, "reason": reason} for path, reason in sorted(unreached.items())],
-        }
+
+def _targets(index: Index, identifier: str, *, exact: bool) -> list[Memory]:
+    """The memory, then any deleted one that said the same. A memory that was undone or deleted is found in history."""
+    deleted = [it for it in deleted_memories(git.open_repository(index.workspace)) if not index.having("id", it.id)]
+    named = [it for it in deleted if fold(identifier.strip()) in (fold(it.name), fold(it.title), it.id)]
+    try:
+        memory = find(index, identifier, exact=exact or bool(named))
+    except NotFound:
+        if not named:
+            raise
+        return named
+    return [memory, *(it for it in deleted if it.text and it.text == memory.text)]

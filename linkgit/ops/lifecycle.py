@@ -4,9 +4,14 @@ from linkgit.errors import LinkError
 from linkgit.memory import approval, dates
 from linkgit.memory.inputs import check_line
 from linkgit.memory.model import VISIBILITIES, Memory
+from linkgit.memory.names import slug
+from linkgit.memory.overlap import DUPLICATE
 from linkgit.memory.values import Value
 from linkgit.ops import Actor, Result, Workspace, gate, records
+from linkgit.ops.clashes import settle_clashes
 from linkgit.ops.pages import open_page
+from linkgit.ops.statement import statement
+from linkgit.recall.neighbours import overlaps
 from linkgit.store.transaction import transaction
 
 
@@ -20,7 +25,8 @@ def archive(workspace: Workspace, identifier: str, actor: Actor, *, reason: str 
         if before.rules_in_force:
             question = f"Archive {before.name}?\n\n{before.text}\n\n{describe_rules(before)}"
             actor.needs_person(question, workspace.command("archive-memory", before.name))
-        updated = before.status != "archived" and page.changed(archived_fields(reason)).commit("archive")
+        if updated := before.status != "archived":
+            page.changed(archived_fields(reason)).commit("archive", *settle_clashes(tx, before.name))
     return {"updated": updated, **records.heading(before), "previous_status": before.status, "status": "archived"}
 
 
@@ -29,14 +35,24 @@ def restore(workspace: Workspace, identifier: str, actor: Actor) -> Result:
     with transaction(workspace, actor) as tx:
         page = open_page(tx, identifier)
         before = page.as_served()
-        updated = before.status != "active" and page.changed(fields).commit("restore")
+        if updated := before.status != "active":
+            if before.approved or before.enforce_active:
+                question = f"Bring {before.name} back, as you approved it?\n\n{statement(before)}"
+                actor.needs_person(question, workspace.command("restore-memory", before.name))
+            page = page.changed(fields)
+            clashing = [it.memory.name for it in overlaps(tx.index, page.memory) if it.reason != DUPLICATE]
+            successors = [
+                it.name for it in tx.index.having("name_key", slug(before.superseded_by)) if it.status == "active"
+            ]
+            page = page.changed({"contradicts": next(iter(successors + clashing), None)})
+            page.commit("restore")
     return {
         "updated": updated,
         **records.heading(before),
         "previous_status": before.status,
         "status": "active",
         "superseded_by": before.superseded_by,
-        "recall": records.recall_state(before._replace(status="active")),
+        "recall": records.recall_state(page.memory),
     }
 
 

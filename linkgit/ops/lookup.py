@@ -1,6 +1,6 @@
 """From what a person typed to the memory they meant."""
 
-from linkgit.errors import LinkError
+from linkgit.errors import LinkError, NotFound
 from linkgit.memory.model import Memory
 from linkgit.memory.names import fold, name_of, slug
 from linkgit.recall.search import search
@@ -15,8 +15,15 @@ def find(index: Index, identifier: str, *, exact: bool = False) -> Memory:
     typed = " ".join(identifier[:1000].split()).encode(errors="replace").decode()
     path = typed.replace("\\", "/")
     name = name_of(path) if path.lower().endswith(MARKDOWN) else typed
-    ways = [("path", MEMORIES + path.rpartition("memories/")[2], False), ("name_key", slug(name), False)]
-    ways += [("id", typed.lower(), False), ("title_key", fold(typed), False), ("name_key", slug(typed), False)]
+    ways = [("path", path, False), ("path", MEMORIES + path.rpartition("memories/")[2], False)]
+    # Words that merely slug to a name come after titles: "Use C#" and "Use C++" share a slug.
+    ways += [("name_key", slug(name), False)] if name != typed or slug(name) == name else []
+    ways += [
+        ("id", typed.lower(), False),
+        ("title_key", fold(typed), False),
+        ("title_key", fold(typed).rstrip("."), False),
+    ]
+    ways += [("name_key", slug(typed), False)]
     if not exact:
         ways += [("name_key", slug(typed), True), ("title_key", fold(typed), True)]
     for column, value, as_prefix in ways:
@@ -31,7 +38,7 @@ def find(index: Index, identifier: str, *, exact: bool = False) -> Memory:
             raise LinkError(f'"{typed}" fits more than one memory.', hint, found=False, suggestions=choices)
     suggestions = _suggest(index, typed)
     hint = f"Did you mean: {', '.join(suggestions)}" if suggestions else f"See all: {index.workspace.command('list')}"
-    raise LinkError(f'No memory is called "{typed}".', hint, found=False, suggestions=suggestions)
+    raise NotFound(f'No memory is called "{typed}".', hint, found=False, suggestions=suggestions)
 
 
 def _suggest(index: Index, typed: str) -> list[str]:

@@ -39,13 +39,14 @@ def compact(memory: Result) -> Result:
     item = {
         "name": memory["name"],
         "text": memory["text"],
-        "type": memory["memory_type"],
+        "memory_type": memory["memory_type"],
         "project": memory["project"],
         "trigger": memory["trigger"],
         "applies_when": memory["applies_when"],
         "rules": memory["enforce"] if memory["review_status"] == "reviewed" else memory["enforce_active"],
         "confidence": memory.get("confidence"),
         "review_status": memory["review_status"],
+        "disputed": memory["disputed"] and [shorten(wording, 300) for wording in memory["disputed"][:2]],
         "caution": state["reason"] if state["state"] != "ready" else "",
     }
     return {key: value for key, value in item.items() if value}

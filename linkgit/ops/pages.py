@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from linkgit.errors import LinkError
-from linkgit.memory import approval
+from linkgit.memory import approval, dates
 from linkgit.memory.model import Memory
+from linkgit.memory.names import free_name
 from linkgit.memory.page import Page
 from linkgit.memory.reading import own_id, read_memory
 from linkgit.memory.screening import screened
 from linkgit.memory.values import Value
 from linkgit.ops.lookup import find
 from linkgit.store import approved_rules, git
-from linkgit.store.layout import rules_path
+from linkgit.store.layout import LOCAL_INBOX, memory_path, rules_path
 from linkgit.store.patterns import scanner
 from linkgit.store.transaction import Transaction
 
@@ -32,7 +33,8 @@ class OpenPage(NamedTuple):
 
     def approved(self, note: str = "") -> "OpenPage":
         owner = approved_rules.ApprovedRules(self.tx.workspace).owner(self.memory)
-        after = self.changed(approval.granted(self.memory, by=git.signature(self.tx.repo).name, note=note))
+        after = self._out_of_local_inbox() if self.memory.path.startswith(LOCAL_INBOX) else self
+        after = after.changed(approval.granted(self.memory, by=git.signature(self.tx.repo).name, note=note))
         if not self.tx.index.having("id", owner):
             self.tx.write(rules_path(owner), None)
         self.tx.write(rules_path(after.memory.id), approved_rules.record(after.memory))
@@ -47,6 +49,10 @@ class OpenPage(NamedTuple):
     def commit(self, operation: str, *also: "OpenPage") -> bool:
         return self.tx.commit(operation, self.memory.name, [page.memory.id for page in (self, *also)])
 
+    def _out_of_local_inbox(self) -> "OpenPage":
+        self.tx.write(self.memory.path, None)
+        return add(self.tx, self.page.with_fields({"imported_from": None}), self.memory.title)
+
 
 def open_page(tx: Transaction, identifier: str) -> OpenPage:
     indexed = find(tx.index, identifier)
@@ -58,6 +64,15 @@ def open_page(tx: Transaction, identifier: str) -> OpenPage:
             f"{memory.path} cannot be read. {reason}", f"Fix it: {tx.workspace.command('edit', memory.name)}"
         )
     return OpenPage(tx, Page.parse(data), memory)
+
+
+def add(tx: Transaction, page: Page, title: str) -> OpenPage:
+    """Put a new page under the first free name for its title."""
+
+    def is_taken(name: str) -> bool:
+        return bool(tx.index.having("name_key", name)) or tx.read(memory_path(name, dates.today())) is not None
+
+    return put(tx, memory_path(free_name(title, is_taken), dates.today()), page)
 
 
 def put(tx: Transaction, path: str, page: Page) -> OpenPage:

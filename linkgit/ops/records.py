@@ -10,6 +10,7 @@ _INTERNAL = ("faults", "context", "project_marks")
 # For each kind of action: its label, the command that does it, and the MCP tool.
 _ACTIONS = {
     "review": ("Approve", "review-memory", "review_memory"),
+    "resolve": ("Choose", "resolve", "resolve_memory"),
     "edit": ("Edit", "edit", "update_memory"),
     "archive": ("Archive", "archive-memory", "archive_memory"),
     "explain": ("Explain", "explain-memory", "explain_memory"),

@@ -1,20 +1,17 @@
 """Saving a new memory."""
 
-from linkgit.memory import dates
 from linkgit.memory.claim import title_of
 from linkgit.memory.draft import Draft
 from linkgit.memory.inputs import check_line
-from linkgit.memory.names import free_name
-from linkgit.memory.page import Page
 from linkgit.memory.rules import suggest_rules
 from linkgit.memory.values import as_text
 from linkgit.ops import Actor, Result, Workspace, gate, records
+from linkgit.ops.clashes import settle_clashes
 from linkgit.ops.lifecycle import archived_fields, describe_rules
-from linkgit.ops.pages import OpenPage, open_page, put
-from linkgit.store.layout import memory_path
+from linkgit.ops.pages import OpenPage, add, open_page
 from linkgit.store.patterns import scanner
 from linkgit.store.project import find_project
-from linkgit.store.transaction import Transaction, transaction
+from linkgit.store.transaction import transaction
 
 __all__ = ["Draft", "remember"]
 
@@ -31,16 +28,18 @@ def remember(
     if secrets:  # The title becomes the name, which goes into commit messages.
         redact = scanner(workspace).redact
         page = page.with_fields({"title": redact(draft.title) or title_of(redact(draft.text))})
+    title = as_text(page.fields().get("title", ""))
 
     # The usual place is created on first use. A folder that was named, and is not there, is more likely a typo.
     with transaction(workspace, actor, create=workspace.is_default()) as tx:
         old = open_page(tx, draft.supersedes) if draft.supersedes else None
-        new = _add(tx, page.with_fields({"supersedes": old.memory.name if old else None}))
+        new = add(tx, page.with_fields({"supersedes": old.memory.name if old else None}), title)
         overlap = gate.check_overlaps(tx.index, new.memory, allow, replacing=old.memory.id if old else "")
         _ask_if_loosening(new, old, secrets)
         if actor.kind == "person":
             new = new.approved()
         replaced = [_superseded(old, by=new.memory.name)] if old else []
+        replaced += settle_clashes(tx, old.memory.name) if old else []
         new.commit("remember", *replaced)
         saved = new.as_served()
 
@@ -48,19 +47,13 @@ def remember(
         "created": True,
         **records.record(saved),
         **overlap,
+        "recall": records.recall_state(saved),
         "enforce_suggestions": [] if saved.enforce else suggest_rules(saved.text),
         "scope_inferred_from_project": saved.scope == "project" and not draft.scope,
         "backlinks_rebuilt": False,
         "possible_contradictions": [],
         "next": "" if saved.approved else workspace.command("review-memory", saved.name),
     }
-
-
-def _add(tx: Transaction, page: Page) -> OpenPage:
-    name = free_name(
-        as_text(page.fields().get("title", "")), taken=lambda name: bool(tx.index.having("name_key", name))
-    )
-    return put(tx, memory_path(name, dates.today()), page)
 
 
 def _superseded(old: OpenPage, *, by: str) -> OpenPage:

@@ -6,59 +6,64 @@ from linkgit.memory.inputs import check_line
 from linkgit.memory.model import Memory
 from linkgit.memory.project import Project
 from linkgit.memory.screening import screened
+from linkgit.memory.sharing import shared_version
 from linkgit.ops import Actor, Result, Workspace, gate, records
 from linkgit.ops.changes import last_approved, unified_diff
 from linkgit.ops.inbox import waiting
 from linkgit.ops.lookup import find
 from linkgit.ops.pages import open_page
+from linkgit.ops.resolve import settled
+from linkgit.ops.statement import question, review_token, reworded, statement
 from linkgit.store.index import URGENT, Index, reading
 from linkgit.store.message import summarise
 from linkgit.store.patterns import scanner
 from linkgit.store.transaction import transaction
-
-_FENCES = ("project", "trigger", "applies_when", "expires_at")
 
 
 def review_card(workspace: Workspace, identifier: str) -> Result:
     """All that a person should see before approving: the text, what changed since their last approval, the rules."""
     with reading(workspace) as index:
         memory = find(index, identifier)
-    earlier = last_approved(workspace, memory) if memory.edited_since_review else None
-    before = _statement(screened(earlier.memory(), scanner(workspace))) if earlier else ""
+    others = [reworded(memory, wording) for wording in memory.other_wordings]
+    needs_choice = _needs_choice(memory)
+    proposed, earlier = (others[0], memory) if others and not needs_choice else (memory, None)
+    if memory.edited_since_review and not others and (version := last_approved(workspace, memory)):
+        earlier = screened(version.memory(), scanner(workspace))
     return {
         **records.inbox_item(workspace, memory),
-        "statement": _statement(memory),
-        "diff": unified_diff(before, _statement(memory), "approved", "now") if earlier else "",
-        "rules_added": [rule for rule in memory.enforce if rule not in memory.rules_in_force],
-        "rules_removed": [rule for rule in memory.rules_in_force if rule not in memory.enforce],
+        "token": review_token(memory),
+        "statement": statement(proposed),
+        "diff": unified_diff(statement(earlier), statement(proposed), "before", "now") if earlier else "",
+        "versions": [statement(version) for version in (memory, *others)] if others else [],
+        "needs_choice": needs_choice,
+        "rules_added": [rule for rule in proposed.enforce if rule not in memory.rules_in_force],
+        "rules_removed": [rule for rule in memory.rules_in_force if rule not in proposed.enforce],
     }
 
 
 def approve(workspace: Workspace, identifier: str, actor: Actor, *, note: str = "", shown: str = "") -> Result:
-    """Approve a memory as it stands. `shown` is the digest of the text that the person saw, if it must still match."""
+    """Approve a memory as it stands, or the team's update to it. `shown` is the token of the card that was seen."""
     note = check_line("note", note)
     gate.check_secrets(workspace, {"note": note})
     with transaction(workspace, actor) as tx:
         page = open_page(tx, identifier)
         before = page.as_served()
-        if shown and shown != before.digest:
-            raise LinkError(f"{before.name} changed after it was shown, so it was not approved.", "Review it again.")
-        if before.faults:
-            cause = f"{before.name} cannot be approved yet. " + " ".join(message for _, message in before.faults)
-            raise LinkError(cause, f"Fix it: {workspace.command('edit', before.name)}")
+        _check_approvable(workspace, before, shown)
         if updated := bool(note) or _awaits_approval(before):
-            actor.needs_person(_question(before, note), workspace.command("review-memory", before.name))
+            if before.team_update:
+                page = settled(page, page.memory.team_update)
+            actor.needs_person(question(page.as_served(), note), workspace.command("review-memory", before.name))
             page = page.approved(note)
             page.commit("review")
-        remaining = records.issues(page.as_served())
+        after = page.as_served()
     return {
         "updated": updated,
-        **records.heading(before),
+        **records.heading(after),
         "previous_review_status": before.review_status,
         "review_status": "reviewed",
-        "enforce": list(before.enforce),
-        "remaining_issue_count": len(remaining),
-        "remaining_issues": remaining,
+        "enforce": list(after.enforce),
+        "remaining_issue_count": len(records.issues(after)),
+        "remaining_issues": records.issues(after),
     }
 
 
@@ -80,7 +85,7 @@ def approve_all(workspace: Workspace, actor: Actor, *, confirm: bool = False, no
         }
     with transaction(workspace, actor) as tx:
         plain, flagged = _approvable(tx.index)
-        actor.needs_person("\n\n".join(_question(memory, note) for memory in plain), workspace.command("review"))
+        actor.needs_person("\n\n".join(question(memory, note) for memory in plain), workspace.command("review"))
         for memory in plain:
             open_page(tx, memory.path).approved(note)
         names = [memory.name for memory in plain]
@@ -97,20 +102,22 @@ def _approvable(index: Index) -> tuple[list[Memory], list[Memory]]:
     return plain, flagged
 
 
+def _check_approvable(workspace: Workspace, memory: Memory, shown: str) -> None:
+    if shown and shown != review_token(memory):
+        raise LinkError(f"{memory.name} changed after it was shown, so it was not approved.", "Review it again.")
+    if memory.faults:
+        cause = f"{memory.name} cannot be approved yet. " + " ".join(message for _, message in memory.faults)
+        raise LinkError(cause, f"Fix it: {workspace.command('edit', memory.name)}")
+    if _needs_choice(memory):
+        hint = f"Choose with: {workspace.command('resolve', memory.name)}"
+        raise LinkError(f"{memory.name} has more than one version.", hint)
+
+
+def _needs_choice(memory: Memory) -> bool:
+    """A plain approval takes the team's update, unless that would overwrite the person's own words."""
+    return bool(memory.disputed or (memory.team_update and memory.team_version != shared_version(memory)))
+
+
 def _awaits_approval(memory: Memory) -> bool:
-    return not memory.approved or "" < memory.review_after <= dates.today()
-
-
-def _statement(memory: Memory) -> str:
-    """What an approval covers, in words."""
-    lines = [f"title: {memory.title}", f"{memory.memory_type}, {memory.scope} scope, {memory.visibility} visibility"]
-    lines += [f"{key}: {value}" for key in _FENCES if (value := getattr(memory, key))]
-    lines += [f"anchor: {anchor}" for anchor in memory.anchors] + [f"rule: {rule}" for rule in memory.enforce]
-    return "\n".join([*lines, "", memory.text])
-
-
-def _question(memory: Memory, note: str) -> str:
-    remarks = [issue.message for issue in policy.issues(memory, dates.today()) if issue.severity == "high"]
-    remarks += [f"This rule would end: {rule}" for rule in memory.rules_in_force if rule not in memory.enforce]
-    remarks += [f"Note to record: {note}"] if note else []
-    return "\n\n".join([f"Approve {memory.name} (version {memory.digest[:12]})?", *remarks, _statement(memory)])
+    is_due = "" < memory.review_after <= dates.today()
+    return not memory.approved or is_due or bool(memory.team_update or policy.clashes(memory))

@@ -7,7 +7,7 @@ from linkgit.ops import Result, Workspace
 from linkgit.ops.inbox import waiting
 from linkgit.store import database
 from linkgit.store.index import Filter, Index, reading
-from linkgit.store.layout import CAPTURES, HANDOFFS, LINK_LOG, MARKDOWN, MARKER
+from linkgit.store.layout import CAPTURES, HANDOFFS, LINK_LOG, LOCAL_INBOX, MARKDOWN, MARKER, UNSAVED_EDITS
 from linkgit.store.workspace import FORMAT
 
 
@@ -56,7 +56,11 @@ def sources(workspace: Workspace, *, limit: int = 20) -> Result:
     """The files that the person has put in `raw/`."""
     workspace.require()
     found = (path.relative_to(workspace.root).as_posix() for path in workspace.root.glob("raw/**/*") if path.is_file())
-    paths = sorted(path for path in found if "/." not in path and not path.startswith((CAPTURES, HANDOFFS)))
+    paths = sorted(
+        path
+        for path in found
+        if "/." not in path and not path.startswith((CAPTURES, HANDOFFS, LOCAL_INBOX, UNSAVED_EDITS))
+    )
     return {"raw_count": len(paths), "raw_files": paths[:limit]}
 
 

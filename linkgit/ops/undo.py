@@ -22,6 +22,9 @@ def undo(workspace: Workspace, actor: Actor, *, commit: str = "") -> Result:
         changes = [change for change in event.changes() if is_committed(change.path)]
         operation = event.message.operation or "commit"
         described = f"{operation}: {event.message.subject}"
+        if len(event.commit.parent_ids) > 1 and not commit and operation != "restore-backup":
+            hint = "Find the commit to undo with `lnk log`, and pass it with --commit."
+            raise LinkError("The latest change is a merge, and undoing it would undo another machine's work.", hint)
         _check(tx, described, changes)
         actor.needs_person(f'Undo "{described}"?', workspace.command("undo", "--commit", event.commit.short_id))
         for path, before, _ in changes:

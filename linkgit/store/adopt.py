@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 
-from pygit2 import Repository
+from pygit2 import Repository, Tree
 
 from linkgit import templates
 from linkgit.errors import LinkError
@@ -13,7 +13,7 @@ from linkgit.memory.reading import own_id, read_memory
 from linkgit.store import approved_rules, git
 from linkgit.store.actor import Actor
 from linkgit.store.changeset import Changeset
-from linkgit.store.layout import GENERATED, MARKER, MEMORIES, ROOT_FILES, is_memory, rules_path
+from linkgit.store.layout import GENERATED, MARKER, MEMORIES, ROOT_FILES, is_committed, is_memory, rules_path
 from linkgit.store.message import Message
 from linkgit.store.scan import scan
 from linkgit.store.workspace import FORMAT, Workspace, read_marker
@@ -43,24 +43,27 @@ def adopt(workspace: Workspace, repo: Repository, actor: Actor) -> None:
 def refuse_code_repository(workspace: Workspace) -> None:
     repo = git.open_repository(workspace)
     head = git.head_tree(repo) if repo else None
-    if head is None or git.blob_at(head, MARKER):
-        return
-    if not all((entry.name or "").lower().startswith(_WORKSPACE_ENTRIES) for entry in head):
+    if head is not None and not is_workspace_tree(head):
         raise LinkError(
             f"{workspace.root} is a git repository of other files, and your memories must not be committed to it.",
             "Give the workspace a folder of its own, such as ~/link, and move any wiki/ and raw/ there.",
         )
 
 
+def is_workspace_tree(tree: Tree) -> bool:
+    names = ((entry.name or "").lower() for entry in tree)
+    return bool(git.blob_at(tree, MARKER)) or all(name.startswith(_WORKSPACE_ENTRIES) for name in names)
+
+
 def _take_over(edits: Changeset) -> tuple[str, str]:
-    paths = list(scan(edits.workspace.root))
+    paths = list(filter(is_committed, scan(edits.workspace.root)))
     for path in paths:
         with suppress(OSError):  # The inbox reports a page that cannot be read.
-            edits.write(path, edits.read(path))
-            if is_memory(path):
-                _accept_review(edits, path)
+            data = edits.read(path)
+            for at, content in (accepted(path, data) if data and is_memory(path) else {path: data}).items():
+                edits.write(at, content)
     for path in GENERATED:
-        edits.untrack(path)
+        edits.track(path, None)
     for path in ROOT_FILES:
         theirs, ours = edits.read(path) or b"", templates.read(path.lstrip(".")).encode()
         if ours not in theirs:
@@ -69,15 +72,13 @@ def _take_over(edits: Changeset) -> tuple[str, str]:
     return ("adopt", f"Link workspace with {count} memories") if count else ("init", "new workspace")
 
 
-def _accept_review(edits: Changeset, path: str) -> None:
-    """Add the id and, for a reviewed page, the digest. The result is the same on every machine."""
-    data = edits.read(path) or b""
+def accepted(path: str, data: bytes) -> dict[str, bytes]:
+    """A page of Link's with its id and, if reviewed, its digest and its rules' file. The same on every machine."""
     memory = read_memory(path, data, trust_link=True)
     if memory.status == "unreadable" or not (page := Page.parse(data)).opening:
-        return
+        return {path: data}
     fields = {} if own_id(data) else {"id": memory.id}
     if memory.approved:
         fields[DIGEST_KEY] = memory.digest
-    edits.write(path, page.with_fields(fields).to_bytes())
-    if rules := approved_rules.record(memory):
-        edits.write(rules_path(memory.id), rules)
+    rules = approved_rules.record(memory)
+    return {path: page.with_fields(fields).to_bytes()} | ({rules_path(memory.id): rules} if rules else {})

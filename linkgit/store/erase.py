@@ -2,42 +2,60 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from pygit2 import Repository, Tree
+from pygit2 import Repository
 
 from linkgit.store import git, packing
 from linkgit.store.files import read_file, replace_file
-from linkgit.store.layout import rules_path, tombstone_path
+from linkgit.store.layout import BACKUPS, rules_path, tombstone_path
 from linkgit.store.rewrite import Rewrite, commits_from, roots
 from linkgit.store.scrub import Scrubber
 from linkgit.store.traces import File, Traces, find_traces
 from linkgit.store.workspace import Workspace
 
 _JOURNAL = "erase.journal"
+_PURGE_DUE = "purge-due"
 _GIT_LEFTOVERS = ("ORIG_HEAD", "FETCH_HEAD", "AUTO_MERGE", "COMMIT_EDITMSG", "MERGE_MSG", "TAG_EDITMSG", "rr-cache")
 
 
-def begin_erasing(workspace: Workspace, memory_id: str) -> None:
-    """Call before committing the tombstone, and `finish_erasing` after."""
-    replace_file(workspace.state / _JOURNAL, memory_id.encode(), scratch=workspace.state)
+def begin_erasing(workspace: Workspace, ids: Iterable[str]) -> None:
+    """Call before committing the tombstones, and `finish_erasing` after."""
+    replace_file(workspace.state / _JOURNAL, " ".join(ids).encode(), scratch=workspace.state)
 
 
-def finish_erasing(workspace: Workspace, repo: Repository) -> dict[str, str]:
+def finish_erasing(workspace: Workspace, repo: Repository, *, purging: bool = True) -> dict[str, str]:
     """Returns the files that still hold the text or link to the name, each with the reason."""
-    journal = workspace.state / _JOURNAL
-    memory_id = journal.read_text(encoding="ascii")
-    was_committed = git.blob_at(git.head_tree(repo), tombstone_path(memory_id))
-    unreached = _erase(workspace, repo, memory_id) if was_committed else {}
+    journal, head = workspace.state / _JOURNAL, git.head_tree(repo)
+    ids = {it for it in journal.read_text(encoding="ascii").split() if git.blob_at(head, tombstone_path(it))}
+    unreached = _erase(workspace, repo, ids) if ids else {}
+    if purging and purge_is_due(workspace):
+        purge(workspace, repo)
     journal.unlink()
     return unreached
 
 
-def _erase(workspace: Workspace, repo: Repository, memory_id: str) -> dict[str, str]:
+def purge_is_due(workspace: Workspace) -> bool:
+    return (workspace.state / _PURGE_DUE).exists()
+
+
+def purge(workspace: Workspace, repo: Repository) -> None:
+    """Delete the objects that a rewrite left behind."""
+    for name in _GIT_LEFTOVERS:
+        _remove(Path(repo.path, name))
+    packing.keep_only(workspace, repo, roots(repo))
+    (workspace.state / _PURGE_DUE).unlink(missing_ok=True)
+
+
+def _erase(workspace: Workspace, repo: Repository, ids: set[str]) -> dict[str, str]:
     """History is what knows the words to erase, so it goes last: every step before it can be repeated."""
     commits = commits_from(repo, roots(repo))
-    traces = find_traces(repo, commits, memory_id)
+    traces = find_traces(repo, commits, ids)
+    if not traces.versions:
+        return {}
+    (workspace.state / _PURGE_DUE).touch()
     scrubber = Scrubber(traces.versions.values())
     unreached = _scrub_files(workspace, scrubber)
     _remove(workspace.cache)
@@ -48,12 +66,7 @@ def _erase(workspace: Workspace, repo: Repository, memory_id: str) -> dict[str, 
         for commit in commits:
             rewrite.add(commit)
     packing.pack_loose(workspace, repo)
-    repo.index.read_tree(repo[rewrite.new_ids[repo.head.peel().id]].peel(Tree))
-    repo.index.write()
     rewrite.move_refs(workspace.state)
-    for name in _GIT_LEFTOVERS:
-        _remove(Path(repo.path, name))
-    packing.keep_only(workspace, repo, roots(repo))
     return dict.fromkeys(in_history, "held the text in an earlier version") | unreached
 
 
@@ -76,7 +89,7 @@ def _scrub_files(workspace: Workspace, scrubber: Scrubber) -> dict[str, str]:
     unreached = {}
     for path in _files(workspace):
         file = workspace.root / path
-        if path.startswith(".link-backups/"):
+        if path.startswith(BACKUPS):
             unreached[path] = "is a backup, and may hold the text"
             continue
         try:

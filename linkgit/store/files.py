@@ -53,3 +53,8 @@ def flush_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def stays_inside(root: Path, path: str) -> bool:
+    """False if a symbolic link on the way leads out of `root`."""
+    return (root / path).resolve().is_relative_to(root)

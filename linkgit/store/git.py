@@ -81,6 +81,10 @@ def blob_at(tree: Tree | None, path: str) -> str | None:
         return None
 
 
+def subtree(tree: Tree | None, folder: str) -> Tree | None:
+    return _as_tree(tree[folder]) if tree is not None and folder in tree else None
+
+
 def read_blob(repo: Repository, blob: str) -> bytes:
     return repo[blob].read_raw()
 
@@ -111,7 +115,7 @@ def blobs_in(tree: Tree | None, folder: str = "") -> dict[str, str]:
 
 def edit_tree(repo: Repository, tree: Tree | None, edits: Mapping[str, str | None]) -> Oid:
     """A tree with the blobs at these paths replaced, or dropped where None. Folders left empty go too."""
-    builder = repo.TreeBuilder() if tree is None else repo.TreeBuilder(tree)
+    builder = repo.TreeBuilder() if tree is None else repo.TreeBuilder(tree.id)
     nested: dict[str, dict[str, str | None]] = defaultdict(dict)
     for path, blob in edits.items():
         name, _, rest = path.partition("/")
@@ -122,7 +126,7 @@ def edit_tree(repo: Repository, tree: Tree | None, edits: Mapping[str, str | Non
         elif builder.get(name) is not None:
             builder.remove(name)
     for name, inner in nested.items():
-        old = _as_tree(tree[name]) if tree is not None and name in tree else None
+        old = subtree(tree, name)
         new = edit_tree(repo, old, inner)
         if len(repo[new].peel(Tree)):
             builder.insert(name, new, FileMode.TREE)

@@ -12,15 +12,13 @@ from linkgit.memory.page import Page
 from linkgit.store import git
 from linkgit.store.changeset import Changeset
 from linkgit.store.index import Index
-from linkgit.store.layout import is_committed
+from linkgit.store.layout import TOMBSTONES, is_committed
 from linkgit.store.message import HAND_EDIT, Message, summarise
 
 
 def commit_hand_edits(index: Index, repo: Repository) -> None:
     committed = git.blobs_in(git.head_tree(repo))
-    on_disk = index.blobs()
-    edited = [path for path, blob in on_disk.items() if blob and committed.get(path) != blob]
-    edited += [path for path in committed.keys() - on_disk.keys() if is_committed(path)]
+    edited = edited_paths(index, committed)
     edits = Changeset(index.workspace, repo)
     for path in edited:
         with suppress(OSError):  # A file that cannot be read is not a deleted one.
@@ -28,6 +26,14 @@ def commit_hand_edits(index: Index, repo: Repository) -> None:
     copies = _renumber_copies(index, edits, committed)
     names = sorted({name_of(path) or path for path in edited + copies})
     index.refresh(edits.publish(Message(HAND_EDIT, summarise(names), "person via files")))
+
+
+def edited_paths(index: Index, committed: dict[str, str]) -> list[str]:
+    """The files that differ from the last commit. Tombstones rewrite history, so only a forget may write one."""
+    on_disk = index.blobs()
+    edited = [path for path, blob in on_disk.items() if blob and committed.get(path) != blob]
+    edited += committed.keys() - on_disk.keys()
+    return [path for path in edited if is_committed(path) and not path.startswith(TOMBSTONES)]
 
 
 def _renumber_copies(index: Index, edits: Changeset, committed: dict[str, str]) -> list[str]:

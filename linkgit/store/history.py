@@ -1,6 +1,6 @@
 """Reading the commits as the audit log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -63,13 +63,35 @@ def find_commit(repo: Repository | None, revision: str) -> Commit:
 
 
 def events(repo: Repository | None) -> Iterator[Event]:
-    """Every commit, newest first. Straight history is followed lazily; libgit2 sorts from the first merge down."""
-    commit = git.head_commit(repo) if repo else None
+    """Every commit, newest first."""
+    return events_from(repo, git.head_commit(repo)) if repo else iter(())
+
+
+def events_from(repo: Repository, commit: Commit | None) -> Iterator[Event]:
+    """Straight history is followed lazily; libgit2 sorts from the first merge down."""
     while commit and len(commit.parent_ids) < 2:
         yield event_of(commit)
         commit = commit.parents[0] if commit.parent_ids else None
-    if repo and commit:
+    if commit:
         yield from map(event_of, repo.walk(commit.id, SortMode.TOPOLOGICAL | SortMode.TIME))
+
+
+def commits_between(repo: Repository, tips: Iterable[Commit | None], known: Iterable[Commit | None]) -> list[Commit]:
+    """The commits that `tips` have and `known` do not, parents before children."""
+    walker = repo.walk(None, SortMode.TOPOLOGICAL | SortMode.REVERSE)
+    for commit in filter(None, tips):
+        walker.push(commit.id)
+    for commit in filter(None, known):
+        walker.hide(commit.id)
+    return list(walker)
+
+
+def deleted_memories(repo: Repository | None) -> Iterator[Memory]:
+    """Each page that a commit deleted or renamed, as it last was. Newest first."""
+    for event in events(repo):
+        for path, before, after in event.changes():
+            if repo and before and not after and is_memory(path):
+                yield read_memory(path, git.read_blob(repo, before))
 
 
 def versions(repo: Repository | None, memory: Memory) -> Iterator[Version]:
@@ -87,6 +109,8 @@ def versions(repo: Repository | None, memory: Memory) -> Iterator[Version]:
         for path in sorted(paths):
             blob = git.blob_at(event.commit.tree, path)
             earlier = [git.blob_at(parent.tree, path) for parent in event.commit.parents]
+            if blob and len(earlier) > 1 and not all(earlier):  # The other side of a merge may know another name.
+                paths |= _former_paths(repo, event, blob, ids)
             if blob is None or blob in earlier:
                 continue
             data = git.read_blob(repo, blob)
@@ -102,5 +126,6 @@ def versions(repo: Repository | None, memory: Memory) -> Iterator[Version]:
 
 
 def _former_paths(repo: Repository, event: Event, blob: str, ids: set[str]) -> set[str]:
-    deleted = [(path, before) for path, before, after in event.changes() if before and not after and is_memory(path)]
+    changes = [change for parent in event.commit.parents for change in git.changes(parent.tree, event.commit.tree)]
+    deleted = [(path, before) for path, before, after in changes if before and not after and is_memory(path)]
     return {path for path, before in deleted if before == blob or own_id(git.read_blob(repo, before)) in ids}

@@ -32,6 +32,7 @@ class Filter(NamedTuple):
     memory_type: str = ""
     status: str = ""
     not_status: str = ""
+    visibility: str = ""
     tag: str = ""
     admitted: bool = False
 
@@ -43,6 +44,7 @@ _CONDITIONS = {
     "urgent_on": "urgent_from <= :urgent_on",
     "admitted": "admitted",
     "memory_type": "memory_type = :memory_type",
+    "visibility": "visibility = :visibility",
     "status": "status = :status",
     "not_status": "status != :not_status",
     "tag": "instr(' ' || tags || ' ', ' ' || :tag || ' ')",
@@ -120,6 +122,13 @@ class Index:
         except sqlite3.DatabaseError:
             self._db.close()
             self._db = database.open_current(self.workspace)
+
+    @contextmanager
+    def closed(self) -> Iterator[None]:
+        """For work that deletes the index. It is built again afterwards."""
+        self._db.close()
+        yield
+        self._db = database.open_current(self.workspace)
 
     def close(self) -> None:
         self._db.close()

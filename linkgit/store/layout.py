@@ -4,6 +4,13 @@ MARKER = "wiki/_link_schema.json"
 MEMORIES = "wiki/memories/"
 APPROVED_RULES = "wiki/_rules/"
 TOMBSTONES = "wiki/_forgotten/"
+TEAM = "wiki/_team/"
+TEAM_SETTINGS = ".link-team.json"
+BACKUPS = ".link-backups/"
+LOCAL_INBOX = "raw/inbox/"  # Memories that wait on this machine alone.
+UNSAVED_EDITS = "raw/edits/"
+WITHHELD = "raw/withheld/"
+LINK_OPERATIONS = "wiki/.link-operations/"
 LINK_LOG = "wiki/log.md"
 GENERATED = ("wiki/index.md", "wiki/_backlinks.json")
 CAPTURES = "raw/memory-captures/"
@@ -19,12 +26,25 @@ def is_committed(path: str) -> bool:
     if not path.startswith("wiki/") or "/." in path or path in GENERATED:
         return path in ROOT_FILES
     if path.endswith(".json"):
-        return path == MARKER or path.startswith((APPROVED_RULES, TOMBSTONES))
+        return path == MARKER or path.startswith((APPROVED_RULES, TOMBSTONES, TEAM))
     return path.lower().endswith(MARKDOWN + _ATTACHMENTS) or path.startswith(LINK_LOG + ".")
 
 
+def may_travel(path: str) -> bool:
+    """Whether a push may send the file: what linkgit commits, and the harmless files of Link and of git hosts."""
+    harmless = (*GENERATED, ".linkignore", "README.md", "LICENSE", "LINK.md")
+    return is_committed(path) or path in harmless or path.endswith("/.gitkeep")
+
+
+def is_safe(path: str) -> bool:
+    """Whether a path from outside names a file that may be written in the workspace."""
+    parts = path.lower().replace("\\", "/").split("/")
+    is_plain = not any(char < " " for char in path) and not {"", ".", "..", ".git", "git~1"}.intersection(parts)
+    return is_plain and ":" not in parts[0] and parts[0] not in (".link-state", ".link-cache")
+
+
 def is_memory(path: str) -> bool:
-    return path.startswith(MEMORIES) and path.lower().endswith(MARKDOWN) and "/." not in path
+    return path.startswith((MEMORIES, LOCAL_INBOX)) and path.lower().endswith(MARKDOWN) and "/." not in path
 
 
 def memory_path(name: str, day: str) -> str:

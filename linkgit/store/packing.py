@@ -49,22 +49,27 @@ def keep_only(workspace: Workspace, repo: Repository, roots: Iterable[Oid]) -> N
     with locked(workspace.state / "pack-lock"):
         # Temporary files of killed writers are among these, and may hold any text.
         others = [file for file in objects.rglob("*") if file.is_file() and file.parent.name != "info"]
-        _write_pack(repo, _reachable(repo, roots), replacing=others)
+        _write_pack(repo, reachable(repo, roots), replacing=others)
         _delete(objects / "info" / "commit-graph")
         shutil.rmtree(objects / "info" / "commit-graphs", ignore_errors=True)
+
+
+def build_pack(repo: Repository, oids: set[Oid], folder: Path) -> list[Path]:
+    """Write a pack and its index into a new folder. The pack is listed first."""
+    folder.mkdir()
+    builder = PackBuilder(repo)
+    for oid in sorted(oids):
+        builder.add(oid)
+    builder.write(folder)
+    return sorted(folder.iterdir(), reverse=True)
 
 
 def _write_pack(repo: Repository, oids: set[Oid], *, replacing: list[Path]) -> None:
     folder = Path(repo.path, "objects", "pack")
     aside = Path(repo.path, "linkgit-pack")
     shutil.rmtree(aside, ignore_errors=True)
-    aside.mkdir()
-    builder = PackBuilder(repo)
-    for oid in sorted(oids):
-        builder.add(oid)
-    builder.write(aside)
     # Git knows a pack by its .idx, so that comes last and goes first.
-    written = [file.replace(folder / file.name) for file in sorted(aside.iterdir(), reverse=True)]
+    written = [file.replace(folder / file.name) for file in build_pack(repo, oids, aside)]
     flush_folder(folder)
     aside.rmdir()
     repo.free()  # Lets go of the old packs, which Windows would not delete.
@@ -77,7 +82,7 @@ def _write_pack(repo: Repository, oids: set[Oid], *, replacing: list[Path]) -> N
         _delete(file)
 
 
-def _reachable(repo: Repository, roots: Iterable[Oid]) -> set[Oid]:
+def reachable(repo: Repository, roots: Iterable[Oid]) -> set[Oid]:
     seen: set[Oid] = set()
     waiting = list(roots)
     while waiting:

@@ -19,7 +19,7 @@ _MOST_HOPS = 5
 def find_project(workspace: Workspace, name: str = "", folder: str | os.PathLike[str] = ".") -> Project:
     """The project called `name`, else that of the code repository around `folder`. A workspace is never a project."""
     found = Project()
-    with suppress(OSError):
+    with suppress(OSError, ValueError, RuntimeError):  # A folder that is not there is in no project.
         start = Path(folder).expanduser().resolve()
         top = next((path for path in (start, *start.parents) if (path / ".git").exists()), None)
         if top and top != workspace.root and top != Path.home() and not _is_workspace(top):

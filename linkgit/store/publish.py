@@ -11,7 +11,7 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pygit2
-from pygit2 import Oid, Repository
+from pygit2 import Commit, Oid, Repository, Tree
 from pygit2.enums import FileMode
 
 from linkgit.errors import LinkError
@@ -26,7 +26,12 @@ _GIT_WAIT_SECONDS = 3
 
 
 def publish(
-    workspace: Workspace, repo: Repository, changes: Sequence[Change], contents: Mapping[str, bytes], message: str
+    workspace: Workspace,
+    repo: Repository,
+    changes: Sequence[Change],
+    contents: Mapping[str, bytes],
+    message: str,
+    merging: Oid | None,
 ) -> None:
     """Commit the changes. `contents` gives each new blob by id; `before` is what each file must still hold."""
     try:
@@ -36,7 +41,7 @@ def publish(
             if change.after and change.after != change.before:
                 _stage_file(workspace, number, change.path, contents[change.after])
         _patiently(lambda: _set_index(repo, {change.path: change.after for change in changes}))
-        _patiently(lambda: _move_branch(workspace, repo, changes, message))
+        _patiently(lambda: _move_branch(workspace, repo, changes, message, merging))
     except BaseException:
         with suppress(OSError, pygit2.GitError, LinkError):  # If this fails too, the journal stays for next time.
             settle(workspace, repo, changes, staged=False)
@@ -73,10 +78,11 @@ def _settle_files(workspace: Workspace, repo: Repository, changes: Sequence[Chan
 
 
 def _write_blobs(workspace: Workspace, repo: Repository, contents: Mapping[str, bytes]) -> None:
-    in_bulk = len(contents) > _MANY_OBJECTS
+    in_bulk = sum(blob not in repo for blob in contents) > _MANY_OBJECTS
     with git.unflushed() if in_bulk else nullcontext():
-        for data in contents.values():
-            repo.create_blob(data)
+        for blob, data in contents.items():
+            if blob not in repo:
+                repo.create_blob(data)
     if in_bulk:
         packing.pack_loose(workspace, repo)
 
@@ -105,14 +111,22 @@ def _set_index(repo: Repository, blobs: Mapping[str, str | None]) -> None:
         index.write()
 
 
-def _move_branch(workspace: Workspace, repo: Repository, changes: Sequence[Change], message: str) -> None:
+def _move_branch(
+    workspace: Workspace, repo: Repository, changes: Sequence[Change], message: str, merging: Oid | None
+) -> None:
     for path, before, after in changes:
         if before != after and blob_id(read_file(workspace.root / path)) != before:
             raise LinkError(f"{path} was edited just now, so it was left alone.", "Run the command again.")
-    head = git.head_commit(repo)
+    branch = None if repo.head_is_unborn else repo.head
+    head = branch.peel(Commit) if branch else None
     tree = git.edit_tree(repo, head.tree if head else None, {change.path: change.after for change in changes})
-    person = git.signature(repo)
-    repo.create_commit("HEAD", person, person, message, tree, [head.id] if head else [])  # Compare and swap.
+    parents = [oid for oid in (head.id if head else None, merging) if oid]
+    # Either call moves the branch only if it is still where it was.
+    if branch and merging and repo[merging].peel(Tree).id == tree and repo.descendant_of(merging, parents[0]):
+        branch.set_target(merging, message.partition("\n")[0])
+    else:
+        person = git.signature(repo)
+        repo.create_commit("HEAD", person, person, message, tree, parents)
 
 
 def _patiently(step: Callable[[], None]) -> None:

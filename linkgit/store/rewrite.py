@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from pygit2 import Commit, Oid, Repository, Tag
-from pygit2.enums import ObjectType, SortMode
+from pygit2 import Commit, Oid, Repository, Tag, Tree
+from pygit2.enums import ObjectType
 
 from linkgit.store import git
 from linkgit.store.files import replace_file
+from linkgit.store.history import commits_between
 from linkgit.store.traces import File
 
 _OID = re.compile(rb"\b[0-9a-f]{40}\b")
@@ -24,14 +25,13 @@ def roots(repo: Repository) -> set[Oid]:
 
 def commits_from(repo: Repository, starts: Iterable[Oid]) -> list[Commit]:
     """Parents before children."""
-    walker = repo.walk(None, SortMode.TOPOLOGICAL | SortMode.REVERSE)
+    tips: list[Commit | None] = []
     for oid in starts:
         found = repo[oid]
         while isinstance(found, Tag):
             found = repo[found.target]
-        if isinstance(found, Commit):
-            walker.push(found.id)
-    return list(walker)
+        tips.append(found if isinstance(found, Commit) else None)
+    return commits_between(repo, tips, [])
 
 
 class Rewrite:
@@ -53,6 +53,9 @@ class Rewrite:
         self.new_ids[commit.id] = self._write(commit, links, has_moved=bool(edits) or parents != commit.parent_ids)
 
     def move_refs(self, scratch: Path) -> None:
+        """Point git's index, every ref and every reflog at the new commits."""
+        self._repo.index.read_tree(self._repo[self._new_id(self._repo.head.peel().id)].peel(Tree))
+        self._repo.index.write()
         for ref in self._repo.listall_reference_objects():
             if isinstance(ref.target, Oid) and (target := self._new_id(ref.target)) != ref.target:
                 ref.set_target(target, "forget")

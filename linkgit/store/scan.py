@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from linkgit.store.layout import ROOT_FILES, is_committed
+from linkgit.store.layout import LOCAL_INBOX, ROOT_FILES, is_committed
 
 Stamps = dict[str, int]  # For each path, a number that changes whenever the file does.
 
 
 def scan(root: Path) -> Stamps:
-    """A stamp for each file that linkgit commits. Links to folders are not followed."""
+    """A stamp for each file that linkgit commits, and each in the local inbox. Links to folders are not followed."""
     stamps = {name: stamp for name in ROOT_FILES if (stamp := stamp_of(root / name))}
-    folders = ["wiki/"]
+    folders = [LOCAL_INBOX, "wiki/"]
     while folders:
         folder = folders.pop()
         is_top = folder == "wiki/"

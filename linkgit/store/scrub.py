@@ -6,15 +6,17 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from linkgit.errors import PageError
+from linkgit.memory.claim import sentences_of
 from linkgit.memory.model import Memory
 from linkgit.memory.page import Page, decode_text
 from linkgit.memory.values import as_text
 from linkgit.memory.words import significant
 from linkgit.store import link_log
-from linkgit.store.layout import CAPTURES, GENERATED, HANDOFFS, LINK_LOG, is_memory
+from linkgit.store.layout import CAPTURES, GENERATED, HANDOFFS, LINK_LOG, LINK_OPERATIONS, UNSAVED_EDITS, is_memory
 
 FORGOTTEN = "[forgotten memory]"
-_SHORTEST_PHRASE = 16  # A shorter part of a claim is too likely to stand elsewhere by chance.
+# Anything shorter is too likely to stand elsewhere by chance.
+_SHORTEST_CLAIM, _SHORTEST_PART = 8, 16
 _NOTE_FIELDS = ("context", "archive_reason", "review_note")  # No approval covers these, so they can be changed.
 
 
@@ -23,12 +25,12 @@ class Scrubber:
         self._names = {memory.name for memory in versions}
         self._titles = {memory.title for memory in versions}
         self._sources = {memory.source for memory in versions}
-        self._sentences = {part for memory in versions for part in re.split(r"\n|(?<=[.!?])\s|[。！？]", memory.text)}
+        texts = {memory.text for memory in versions} | {it for memory in versions for it in memory.other_wordings}
+        self._sentences = {sentence for text in texts for sentence in sentences_of(text)}
         parts = {*self._sentences, *self._titles, *(text for it in versions for text in (it.tldr, it.trigger))}
-        phrases = {memory.text for memory in versions} | {it for it in parts if len(it.encode()) >= _SHORTEST_PHRASE}
-        self._phrase = _any_phrase(phrases)
-        names = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
-        self._name = re.compile(rf'(?m)(?:(?<=[:,] )|(?<=by )|(?<=["\[/]))(?:{names})(?=["\],|#]|\.md| \(|\r?$)')
+        phrases = {it for it in texts if len(it.encode()) >= _SHORTEST_CLAIM}
+        self._phrase = _any_phrase(phrases | {it for it in parts if len(it.encode()) >= _SHORTEST_PART})
+        self._any_name = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
 
     def holds_text(self, data: bytes) -> bool:
         return bool(self._phrase.search(_as_text(data)))
@@ -37,18 +39,17 @@ class Scrubber:
         return any(f"[[{name}{end}" in _as_text(data) for name in self._names for end in "]|#")
 
     def text(self, text: str) -> str:
-        return self._phrase.sub(FORGOTTEN, self._name.sub(FORGOTTEN, text))
+        return self._phrase.sub(FORGOTTEN, self._named(r"\[\[|superseded by ", text))
 
     def message(self, message: str) -> str:
-        """A commit message. Trailers and the operation are not the person's words, and stay as they are."""
-        operation = re.match(r"[\w-]+(?=: )", message)
-        lead = operation[0] if operation and f"\nLink-Operation: {operation[0]}\n" in message else ""
-        prose, mark, trailers = message[len(lead) :].partition("\nLink-Operation: ")
-        return lead + self.text(prose) + mark + trailers
+        """A commit or reflog message. Ours hold names and nothing else, unless they quote the commit they undo."""
+        prose, mark, trailers = message.partition("\nLink-Operation: ")
+        prose = self._named(r"[:,] |/", prose)
+        return (prose if mark and not trailers.startswith("undo") else self.text(prose)) + mark + trailers
 
     def file(self, path: str, data: bytes) -> bytes | None:
         """The file without the memory, or None to delete it. What a person wrote in another page is left to them."""
-        if path.startswith("wiki/.link-operations/") or self._is_editor_copy(path):
+        if path.startswith((LINK_OPERATIONS, UNSAVED_EDITS)) or self._is_editor_copy(path):
             return None if self.holds_text(data) or any(name in path for name in self._names) else data
         with suppress(PageError):
             if is_memory(path):
@@ -58,15 +59,22 @@ class Scrubber:
                 return self._record(path, text).encode(encoding)
         return data
 
+    def _named(self, lead: str, text: str) -> str:
+        """Replace a name where it follows `lead`. Elsewhere the same word may mean something else."""
+        return re.sub(rf'(?m)({lead})(?:{self._any_name})(?=["\],|#]|\.md| \(|\r?$)', rf"\1{FORGOTTEN}", text)
+
     def _record(self, path: str, text: str) -> str:
         if path.startswith(LINK_LOG):
-            text = link_log.ENTRY.sub(self._log_entry, text)
+            text = self._named(
+                r"(?:Supersedes|review\)|exported|rejected): ", link_log.ENTRY.sub(self._log_entry, text)
+            )
         elif path == "wiki/index.md":
             text = "".join(line for line in text.splitlines(keepends=True) if not self.links_to_name(line.encode()))
         elif path.endswith(".json"):
             with suppress(ValueError):
                 plain = json.dumps(json.loads(text), indent=1, ensure_ascii=False)
-                return text if self.text(plain) == plain else self.text(plain)
+                clean = self.text(self._named(r'^ *"', plain))  # As a key or an item, not as a project.
+                return text if clean == plain else clean
         elif path in self._sources:
             text = re.sub(r".+", lambda line: FORGOTTEN if self._restates(line[0]) else line[0], self.text(text))
         return self.text(text)
@@ -76,7 +84,11 @@ class Scrubber:
             return data
         page = Page.parse(data)
         fields = {key: as_text(value) for key, value in page.fields().items()}
-        lineage = {key: None for key in ("supersedes", "superseded_by") if fields.get(key) in self._names}
+        lineage = {
+            key: None
+            for key in ("supersedes", "superseded_by", "duplicates", "contradicts")
+            if fields.get(key) in self._names
+        }
         notes = {key: clean for key in _NOTE_FIELDS if (clean := self.text(fields.get(key, ""))) != fields.get(key, "")}
         return page.with_fields(lineage | notes).to_bytes() if lineage or notes else data
 

@@ -23,7 +23,7 @@ class Traces(NamedTuple):
     others: set[File]  # Every other file in history.
 
 
-def find_traces(repo: Repository, commits: Iterable[Commit], memory_id: str) -> Traces:
+def find_traces(repo: Repository, commits: Iterable[Commit], ids: Container[str]) -> Traces:
     """Versions are known by their id. Where that is missing or was replaced, edits and renames connect them."""
     written_id = cache(lambda blob: own_id(git.read_blob(repo, blob)))
     read = cache(lambda file: read_memory(file.path, git.read_blob(repo, file.blob)))
@@ -57,7 +57,7 @@ def find_traces(repo: Repository, commits: Iterable[Commit], memory_id: str) -> 
     head = git.blobs_in(git.head_tree(repo))
     alive = {file for file in files if head.get(file.path) == file.blob}
     alive |= {file for old in alive.copy() for file in _connected([old], leads_to) if file.path == old.path}
-    own = [file for file in files if _is_page(file.path) and (written_id(file.blob) or read(file).id) == memory_id]
+    own = [file for file in files if _is_page(file.path) and (written_id(file.blob) or read(file).id) in ids]
     versions = {file: read(file) for file in _connected(own, leads_to, avoiding=alive)}
     return Traces(versions, files - versions.keys())
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import pygit2
-from pygit2 import Repository
+from pygit2 import Oid, Repository
 from pygit2.enums import RepositoryState
 
 from linkgit.errors import LinkError
@@ -16,6 +16,7 @@ from linkgit.store.adopt import adopt, refuse_code_repository
 from linkgit.store.changeset import Changeset
 from linkgit.store.hand_edits import commit_hand_edits
 from linkgit.store.index import Index, open_index
+from linkgit.store.layout import is_committed, is_memory
 from linkgit.store.lock import locked
 from linkgit.store.message import Message
 from linkgit.store.recovery import recover
@@ -30,10 +31,12 @@ class Transaction(Changeset):
         self.index = index
         self.actor = actor
 
-    def commit(self, operation: str, subject: str, ids: Sequence[str], *, undoes: str = "") -> bool:
+    def commit(
+        self, operation: str, subject: str, ids: Sequence[str], *, undoes: str = "", merging: Oid | None = None
+    ) -> bool:
         """Returns whether anything had changed."""
-        paths = self.publish(Message(operation, subject, self.actor.describe(), ids, undoes))
-        self.index.refresh(paths)
+        paths = self.publish(Message(operation, subject, self.actor.describe(), ids, undoes), merging=merging)
+        self.index.refresh(path for path in paths if is_committed(path) or is_memory(path))
         return bool(paths)
 
 
@@ -44,15 +47,13 @@ def transaction(workspace: Workspace, actor: Actor, *, create: bool = False) -> 
         workspace.require()
     if not workspace.is_adopted():
         refuse_code_repository(workspace)
-    try:
+    with clear_failures(workspace):
         workspace.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         with locked_repository(workspace) as repo:
             adopt(workspace, repo, actor)
             with open_index(workspace) as index:
                 commit_hand_edits(index, repo)
                 yield Transaction(repo, index, actor)
-    except (OSError, pygit2.GitError, sqlite3.Error) as error:
-        raise _write_failure(workspace, error) from error
     packing.pack_in_background(workspace, repo)
 
 
@@ -68,6 +69,14 @@ def locked_repository(workspace: Workspace) -> Iterator[Repository]:
                 f"Run `git status` in {workspace.root}, finish or abort what it shows, and retry.",
             )
         yield repo
+
+
+@contextmanager
+def clear_failures(workspace: Workspace) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, pygit2.GitError, sqlite3.Error) as error:
+        raise _write_failure(workspace, error) from error
 
 
 def _write_failure(workspace: Workspace, error: Exception) -> LinkError:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import watchfiles
 
+from linkgit.store.layout import LOCAL_INBOX
 from linkgit.store.scan import Stamps, scan
 from linkgit.store.workspace import Workspace
 
@@ -24,6 +25,7 @@ class Watcher:
     def __init__(self, workspace: Workspace) -> None:
         self._root = workspace.root
         self._signals = workspace.cache / "watch"
+        self._inbox = workspace.root / LOCAL_INBOX
         self._lock = threading.Lock()
         self._events: Generator[set[tuple[watchfiles.Change, str]], None, None] | None = None
         self._failures = 0
@@ -49,7 +51,7 @@ class Watcher:
 
     def _catch_up(self) -> bool:
         wiki = self._root / "wiki"
-        has_changed = self._events is None
+        has_changed = self._events is None or self._inbox.exists()  # Seldom there, so it is scanned instead.
         if self._events is None:
             self._signals.parent.mkdir(exist_ok=True)
             self._signals.mkdir(exist_ok=True)

@@ -46,7 +46,10 @@ class Workspace(NamedTuple):
 
     def require(self) -> None:
         if not self.exists():
-            raise LinkError(f"There is no workspace at {self.root}.", f"Create one with: {self.command('init')}")
+            hint = f"Create one with: {self.command('init')}"
+            if not self.is_default() and self.root.parent == Path.cwd():
+                hint = f'If "{self.root.name}" was part of your text, put the text in quotes. {hint}'
+            raise LinkError(f"There is no workspace at {self.root}.", hint)
 
     def marker(self) -> dict[str, Any]:
         try:

@@ -1,0 +1,135 @@
+"""Commands that exchange memories with other machines and with a team."""
+
+import click
+
+from linkgit.cli import text
+from linkgit.cli.base import actor, command
+from linkgit.cli.progress import Progress
+from linkgit.errors import LinkError
+from linkgit.ops import Result, Workspace
+
+_init = click.option("--init", "set_up", is_flag=True, help="Set it up, with --remote.")
+_remote = click.option("--remote", default="", metavar="URL", help="A git repository that you control.")
+_dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+
+
+def _named(label: str, names: list[str]) -> str | None:
+    more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
+    return text.inert(f"{label}: {', '.join(names[:8])}{more}") if names else None
+
+
+def _set_up(result: Result) -> str:
+    return text.inert(f"Set up to sync with {result['remote']}.\nNext: {result['next']}")
+
+
+def _status(result: Result) -> str:
+    if not result["ready"]:
+        return text.inert(f"Sync is not set up. Run: {result['next']}")
+    state = f"{result['ahead']} commits to push, {result['behind']} to merge as of the last fetch"
+    return text.inert(f"{result['remote']} ({result['branch']}): {state}{', and hand edits' * result['dirty']}.")
+
+
+def _preview(result: Result) -> str:
+    return (
+        text.lines(
+            _named("Would receive", result["incoming"]),
+            _named("Would send", result["outgoing"]),
+            _named("Would keep both versions of", result["both_versions"]),
+            _named("Would erase from history", result["forgotten"]),
+            _named("Would push nothing, because of", result["secret_findings"]),
+        )
+        or "Nothing to sync."
+    )
+
+
+def _outcome(result: Result) -> str:
+    waiting = result["both_versions"] or result["clashes"] or result["kept_edits"]
+    return text.lines(
+        _named("Took out of the unpushed history", result["scrubbed"]),
+        _named("Received", result["received"]),
+        result["forgotten"] and f"Erased {text.counted(len(result['forgotten']))} forgotten on another machine.",
+        _named("Your unsynced edits to those are in this machine's inbox", result["kept_edits"]),
+        _named("Changed on two machines, and both versions are kept", result["both_versions"]),
+        _named("Arrived, and repeat or contradict a memory from here", result["clashes"]),
+        "Pushed. In sync." if result["pushed"] else "In sync.",
+        "Settle what waits with: lnk review" if waiting else None,
+    )
+
+
+def _synced(result: Result) -> str:
+    views = {"initialized": _set_up, "dry_run": _preview, "ahead": _status, "synced": _outcome}
+    view = next(view for key, view in views.items() if key in result)
+    return text.lines(view(result), *map(text.caution, result.get("warnings", ())))
+
+
+@command("sync", _synced)
+@_init
+@_remote
+@click.option("--status", is_flag=True, help="Show where things stand, without the network.")
+@_dry_run
+@click.option("--scrub", is_flag=True, help="First take secrets and stray files out of the unpushed history.")
+@click.option("--allow-secret", is_flag=True, help="Push although something looks like a secret.")
+def sync(
+    workspace: Workspace, set_up: bool, remote: str, status: bool, dry_run: bool, scrub: bool, allow_secret: bool
+) -> Result:
+    """Sync with your other machines, through a git remote.
+
+    Example: lnk sync --init --remote git@example.com:you/memory.git && lnk sync
+    """
+    _check_options(set_up, remote, looks_only=status or dry_run)
+    if status or dry_run:
+        from linkgit.ops.sync_status import preview, sync_status
+
+        return sync_status(workspace) if status else preview(workspace, actor())
+    from linkgit.ops import sync
+
+    if set_up:
+        return sync.set_up(workspace, remote, actor())
+    with Progress() as progress:
+        return sync.sync(workspace, actor(), scrub=scrub, allow_secret=allow_secret, progress=progress)
+
+
+def _team(result: Result) -> str:
+    if "initialized" in result:
+        return _set_up(result)
+    labels = {
+        "exported": ("Shared", "Would share"),
+        "retracted": ("Took back", "Would take back"),
+        "imported": ("Arrived for review", "Would arrive for review"),
+        "updates": ("Updated in the team, for review", "Updated in the team"),
+        "removed": ("Taken back by their authors", "Taken back by their authors"),
+    }
+    done = text.lines(*(_named(label[result["dry_run"]], result[key]) for key, label in labels.items()))
+    return text.lines(
+        done or ("In sync with the team." if result["ready"] else "No approved memory has team visibility yet."),
+        *(text.caution(f"Not shared: {it['name']}, as {it['reason']}.") for it in result["withheld"]),
+        *(text.caution(f"Rejected: {it['name']}, as {it['reason']}.") for it in result["rejected"]),
+        "Review with: lnk review" if not result["dry_run"] and (result["imported"] or result["updates"]) else None,
+        None if result["ready"] else text.inert(f"Team sync is not set up. Run: {result['next']}"),
+    )
+
+
+@command("team-sync", _team)
+@_init
+@_remote
+@click.option("--dir", "folder", default="", type=click.Path(), help="Where to keep the team's repository.")
+@_dry_run
+def team_sync(workspace: Workspace, set_up: bool, remote: str, folder: str, dry_run: bool) -> Result:
+    """Share approved team memories, and receive teammates'.
+
+    Example: lnk team-sync --init --remote git@example.com:team/memory.git && lnk team-sync
+    """
+    from linkgit.ops import team
+
+    _check_options(set_up, "", looks_only=dry_run)
+    if set_up:
+        return team.set_up(workspace, remote, actor(), folder=folder)
+    with Progress() as progress:  # As in Link, naming a remote without --init only shows the plan.
+        return team.team_sync(workspace, actor(), dry_run=dry_run or bool(remote or folder), progress=progress)
+
+
+def _check_options(set_up: bool, remote: str, *, looks_only: bool) -> None:
+    if set_up and looks_only:
+        raise click.UsageError("--init cannot be combined with --status or --dry-run.")
+    if remote and not set_up:
+        raise LinkError("--remote goes with --init.", "Add --init to set the remote, or leave --remote out.")

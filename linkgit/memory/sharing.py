@@ -1,0 +1,19 @@
+"""A memory as a team sees it: what was approved, and nothing personal around it."""
+
+import hashlib
+
+from linkgit.memory.approval import COVERED
+from linkgit.memory.model import Memory
+from linkgit.memory.page import Page
+
+
+def shared_page(memory: Memory) -> Page:
+    """Built afresh from known fields, going out and coming in, so neither private notes nor approvals travel."""
+    marks = [mark for mark in memory.project_marks if not mark.startswith("folder-")]
+    fields = {key: getattr(memory, key) for key in ("id", *COVERED, "date_captured", "tags")} | {"project_marks": marks}
+    return Page().with_fields({"type": "memory", **{k: v for k, v in fields.items() if v}}).with_body(memory.text)
+
+
+def shared_version(memory: Memory) -> str:
+    """Changes whenever the shared page does, other than in its tags."""
+    return hashlib.sha256(shared_page(memory._replace(tags=())).to_bytes()).hexdigest()[:16]

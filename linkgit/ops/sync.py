@@ -1,0 +1,207 @@
+"""Syncing a workspace with the person's other machines."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from pygit2 import Commit, Repository
+
+from linkgit.errors import LinkError
+from linkgit.memory.names import name_of
+from linkgit.ops import Actor, Result, Workspace
+from linkgit.ops.clashes import raise_clashes
+from linkgit.store import erase, git
+from linkgit.store.history import commits_between
+from linkgit.store.layout import is_memory, may_travel
+from linkgit.store.message import Message
+from linkgit.store.patterns import scanner
+from linkgit.store.recovery import syncing
+from linkgit.store.transaction import clear_failures, locked_repository, transaction
+from linkgit.sync.forgetting import apply_tombstones
+from linkgit.sync.incoming import EditedMeanwhile, check_joinable, merge_in
+from linkgit.sync.remote import Remote, attempts, origin_url, set_origin
+from linkgit.sync.screen import Finding, Screen
+from linkgit.sync.transport import Push, without_credentials
+
+SYNCED_REF = "refs/linkgit/synced"  # The last commit that both sides held, clean of everything forgotten by then.
+
+Progress = Callable[[str], None]
+
+
+def set_up(workspace: Workspace, url: str, actor: Actor) -> Result:
+    """Name the remote, creating the workspace if need be. Nothing is sent or fetched yet."""
+    if not url and not ((repo := git.open_repository(workspace)) and origin_url(repo)):
+        raise LinkError("--init needs the remote.", f"Run: {workspace.command('sync', '--init', '--remote', 'URL')}")
+    with transaction(workspace, actor, create=True) as tx:
+        is_new = bool(url) and set_origin(tx.repo, url)
+        return {
+            "initialized": True,
+            "remote": without_credentials(origin_url(tx.repo)),
+            "remote_set": is_new,
+            "branch": tx.repo.head.shorthand,
+            **private_paths(workspace, tx.repo),
+            "next": workspace.command("sync"),
+        }
+
+
+def sync(
+    workspace: Workspace,
+    actor: Actor,
+    *,
+    scrub: bool = False,
+    allow_secret: bool = False,
+    progress: Progress = lambda line: None,
+) -> Result:
+    """Fetch, merge, screen and push. The write lock is held only to merge, so other commands do not wait on a network.
+
+    With `scrub`, what the screen finds is first taken out of the commits that have not been pushed.
+    """
+    repo = configured_repository(workspace)
+    run = _Run(workspace, repo, actor, progress)
+    with clear_failures(workspace), syncing(workspace, repo), _purged_after(workspace):
+        for _ in attempts():
+            with suppress(EditedMeanwhile):
+                if run.exchange(scrub=scrub, allow_secret=allow_secret):
+                    break
+        run.remote.remember_branch()
+        if settled := run.remote.tip():
+            repo.references.create(SYNCED_REF, settled.id, force=True)
+    tracked = private_paths(workspace, repo)
+    return {**run.result, **tracked, "warnings": run.result["warnings"] + tracked["warnings"]}
+
+
+def configured_repository(workspace: Workspace) -> Repository:
+    workspace.require()
+    repo = git.open_repository(workspace)
+    if repo is None or not origin_url(repo):
+        command = workspace.command("sync", "--init", "--remote", "URL")
+        raise LinkError(
+            "Sync is not set up.", f"Create an empty private git repository, then run: {command}", synced=False
+        )
+    return repo
+
+
+def last_synced(repo: Repository) -> Commit | None:
+    ref = repo.references.get(SYNCED_REF)
+    return ref.peel(Commit) if ref else None
+
+
+def private_paths(workspace: Workspace, repo: Repository) -> Result:
+    """Files that an older setup, or plain git, put under version control although they should stay here."""
+    import shlex
+
+    head = git.head_tree(repo)
+    paths = [entry.name or "" for entry in head or () if entry.name != "wiki" and not may_travel(entry.name or "")]
+    paths += [it for it in ("wiki/.link-operations",) if git.blob_at(head, it)]
+    git_here = shlex.join(["git", "-C", str(workspace.root)])
+    fix = f"{git_here} rm -r --cached -- {shlex.join(paths)} && {git_here} commit -m 'Untrack private files'"
+    warning = f"Git tracks files that should stay on this machine: {', '.join(paths)}. To stop that: {fix}"
+    return {"private_tracked": paths, "warnings": [warning] if paths else []}
+
+
+def describe(finding: Finding) -> str:
+    place = f"{finding.path}:{finding.line}" if finding.line else finding.path
+    return f"{place if finding.path else 'the message'} ({finding.label}), in commit {finding.commit or 'to come'}"
+
+
+class _Run:
+    """One sync, which goes round again if another machine pushes first."""
+
+    def __init__(self, workspace: Workspace, repo: Repository, actor: Actor, progress: Progress) -> None:
+        self._workspace, self._repo, self._actor, self._progress = workspace, repo, actor, progress
+        self.remote = Remote(repo, may_prompt=actor.kind == "person", progress=progress)
+        self._may_rewrite = True
+        lists = ("received", "resolutions", "both_versions", "clashes", "forgotten", "kept_edits", "scrubbed")
+        self.result: Result = {"synced": True, "committed": False, "pulled": 0, "pushed": False}
+        self.result |= {key: [] for key in (*lists, "secret_findings", "restored_private", "warnings")}
+
+    def exchange(self, *, scrub: bool, allow_secret: bool) -> bool:
+        """Returns whether both sides are now in step."""
+        self._progress("Fetching")
+        if fetched := self.remote.fetch():
+            check_joinable(self._repo, fetched)
+        self._take_in(scrub)
+        head, theirs = self._repo.head.peel(Commit), self.remote.tip()
+        if fetched and head.id == fetched.id:
+            return True
+        self._progress("Checking for secrets")
+        findings = [it for it in self._screen(head, theirs) if not (allow_secret and it.line)]
+        if findings:
+            raise self._blocked(findings)
+        self._progress("Pushing")
+        if fetched and theirs and fetched.id != theirs.id:
+            return self._push_rewritten(head, fetched)
+        return self._push(str(head.id))
+
+    def _take_in(self, scrub: bool) -> None:
+        before = git.head_commit(self._repo)
+        with transaction(self._workspace, self._actor) as tx:
+            self.result["committed"] |= before is None or before.id != tx.repo.head.target
+            erased, kept = apply_tombstones(tx, self.remote.tip(), last_synced(tx.repo))
+            self.result["forgotten"] += erased
+            self.result["kept_edits"] += kept
+            head, theirs = tx.repo.head.peel(Commit), self.remote.tip()
+            if scrub and (findings := self._screen(head, theirs)):
+                from linkgit.sync.withhold import withhold
+
+                withhold(tx, commits_between(tx.repo, [head], [theirs]), findings, theirs)
+                self.result["scrubbed"] += list(map(describe, findings))
+            if theirs and (news := commits_between(tx.repo, [theirs], [git.head_commit(tx.repo)])):
+                self._progress("Merging")
+                if merged := merge_in(tx, theirs):
+                    self.result["pulled"] += len(news)
+                    self.result["received"] += sorted(name_of(path) for path in merged.edits if is_memory(path))
+                    self.result["both_versions"] += merged.disputed + merged.kept_twice
+                    self.result["resolutions"] += [{"name": it, "resolution": "disputed"} for it in merged.disputed]
+                    self.result["clashes"] += raise_clashes(
+                        tx, merged.theirs - merged.ours, merged.ours - merged.theirs
+                    )
+
+    def _screen(self, head: Commit, theirs: Commit | None) -> list[Finding]:
+        screen = Screen(self._repo, scanner(self._workspace), theirs)
+        return list(screen.commits(commits_between(self._repo, [head], [theirs])))
+
+    def _blocked(self, findings: list[Finding]) -> LinkError:
+        more = [f"  and {len(findings) - 10} more"] if len(findings) > 10 else []
+        lines = ["Nothing was pushed, because this would have left the machine:"]
+        lines += [f"  {scanner(self._workspace).redact(describe(finding))}" for finding in findings[:10]] + more
+        hint = f"Take it out of the unpushed history, and sync, with: {self._workspace.command('sync', '--scrub')}"
+        details = [{"path": it.path, "line": it.line, "label": it.label, "commit": it.commit} for it in findings]
+        return LinkError("\n".join(lines), hint, **self.result | {"synced": False, "secret_findings": details})
+
+    def _push(self, commit: str, *, replacing: str = "") -> bool:
+        outcome, said = self.remote.transport.push(commit, self.remote.branch, replacing=replacing)
+        if outcome is Push.REFUSED:
+            if not replacing:
+                raise LinkError(f"The remote refused the push: {said}", "Your memories are safe here.", synced=False)
+            self._may_rewrite = False
+            self.result["warnings"].append(
+                "The remote does not allow its history to be rewritten. Forgotten memories are deleted there, but its "
+                "history still holds their text. Allow force pushes to it, then sync again."
+            )
+        elif outcome is Push.DONE:
+            self.result["pushed"] = True
+            self._repo.references.create(self.remote.tracking_ref, commit, force=True)
+        return outcome is Push.DONE
+
+    def _push_rewritten(self, head: Commit, fetched: Commit) -> bool:
+        """The remote's history holds forgotten text. Replace it; failing that, add our state on top of it."""
+        if self._may_rewrite:
+            return self._push(str(head.id), replacing=str(fetched.id))
+        if head.tree_id == fetched.tree_id:
+            return True
+        person = git.signature(self._repo)
+        message = Message("sync", "on top of a history that could not be rewritten", self._actor.describe()).render()
+        on_top = self._repo.create_commit(None, person, person, message, head.tree_id, [head.id, fetched.id])
+        self._push(str(on_top))
+        return False  # The next round takes in the cleaned form of that commit.
+
+
+@contextmanager
+def _purged_after(workspace: Workspace) -> Iterator[None]:
+    """Objects with forgotten text go last, however the sync ends: a push needs to know what the remote holds."""
+    try:
+        yield
+    finally:
+        if erase.purge_is_due(workspace):
+            with locked_repository(workspace) as repo:
+                erase.purge(workspace, repo)

@@ -1,0 +1,107 @@
+"""Looking at sync without changing anything."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from pygit2 import Commit, Repository, Tree
+
+from linkgit.errors import LinkError
+from linkgit.memory.names import name_of
+from linkgit.ops import Actor, Result, Workspace
+from linkgit.ops.sync import configured_repository, describe, last_synced, private_paths
+from linkgit.store import git
+from linkgit.store.files import read_file
+from linkgit.store.hand_edits import edited_paths
+from linkgit.store.history import commits_between
+from linkgit.store.index import reading
+from linkgit.store.layout import is_memory
+from linkgit.store.patterns import scanner
+from linkgit.sync.combine import combine
+from linkgit.sync.forgetting import tombstones
+from linkgit.sync.incoming import check_joinable
+from linkgit.sync.remote import Remote, origin_url
+from linkgit.sync.screen import Screen
+from linkgit.sync.transport import without_credentials
+
+
+def sync_status(workspace: Workspace) -> Result:
+    """Uses no network, so `behind` is as of the last fetch."""
+    workspace.require()
+    repo = git.open_repository(workspace)
+    if repo is None or not origin_url(repo):
+        command = workspace.command("sync", "--init", "--remote", "URL")
+        return {"ready": False, "branch": "", "remote": "", "dirty": False, "ahead": 0, "behind": 0, "next": command}
+    remote = Remote(repo, may_prompt=False, progress=lambda line: None)
+    ours, theirs = git.head_commit(repo), remote.tip()
+    return {
+        "ready": True,
+        "branch": remote.branch,
+        "remote": without_credentials(origin_url(repo)),
+        "dirty": bool(_hand_edits(workspace, repo)),
+        "ahead": len(commits_between(repo, [ours], [theirs])),
+        "behind": len(commits_between(repo, [theirs], [ours])),
+        **private_paths(workspace, repo),
+    }
+
+
+def preview(workspace: Workspace, actor: Actor) -> Result:
+    """What a sync would do. The remote's objects go to a temporary folder, since they may hold forgotten text."""
+    repo = configured_repository(workspace)
+    if (ours := git.head_commit(repo)) is None:
+        raise LinkError("This workspace has no history yet.", f"Start it with: {workspace.command('migrate')}")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        theirs = _fetch_aside(repo, actor, scratch)
+        their_tree = theirs.tree if theirs else None
+        base = repo.merge_base(ours.id, theirs.id) if theirs else None
+        common = repo[base].peel(Commit) if base else None
+        forgets = tombstones(ours.tree).keys() ^ tombstones(their_tree).keys()
+        if forgets and theirs:
+            common = last_synced(repo)  # A rewrite hides what the two histories share.
+        base_tree = common.tree if common else None
+        edited = _hand_edits(workspace, repo)
+        screen = Screen(repo, scanner(workspace), theirs)
+        findings = list(screen.commits(commits_between(repo, [ours], [common])))
+        findings += [it for path in edited for it in screen.file(path, read_file(workspace.root / path) or b"")]
+        incoming = _changed(base_tree, their_tree) if theirs else []
+        return {
+            "dry_run": True,
+            "incoming": _names(
+                path for path in incoming if git.blob_at(their_tree, path) != git.blob_at(ours.tree, path)
+            ),
+            "outgoing": _names(_changed(base_tree, ours.tree) + edited),
+            "both_versions": combine(repo, base_tree, ours.tree, theirs.tree).disputed if theirs else [],
+            "forgotten": sorted(forgets),
+            "secret_findings": [scanner(workspace).redact(describe(finding)) for finding in findings],
+            **private_paths(workspace, repo),
+        }
+
+
+def _fetch_aside(repo: Repository, actor: Actor, scratch: str) -> Commit | None:
+    remote = Remote(repo, may_prompt=actor.kind == "person", progress=lambda line: None)
+    branches = remote.transport.branches()
+    remote.choose_branch(branches)
+    if remote.branch not in branches:
+        return None
+    aside = {
+        "GIT_OBJECT_DIRECTORY": scratch,
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{Path(repo.path).as_posix()}/objects"',
+    }
+    remote.transport._replace(env=aside).fetch(remote.branch)
+    repo.odb.add_disk_alternate(scratch)
+    theirs = repo[branches[remote.branch]].peel(Commit)
+    check_joinable(repo, theirs)
+    return theirs
+
+
+def _hand_edits(workspace: Workspace, repo: Repository) -> list[str]:
+    with reading(workspace) as index:
+        return edited_paths(index, git.blobs_in(git.head_tree(repo)))
+
+
+def _changed(old: Tree | None, new: Tree | None) -> list[str]:
+    return [change.path for change in git.changes(old, new)]
+
+
+def _names(paths: Iterable[str]) -> list[str]:
+    return sorted({name_of(path) for path in paths if is_memory(path)})

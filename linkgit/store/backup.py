@@ -1,0 +1,113 @@
+"""Backup archives: the files of `wiki/`, perhaps `raw/`, and the history as a git pack."""
+
+import io
+import os
+import re
+import shutil
+import tarfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from pygit2 import Oid, Repository
+
+from linkgit.errors import LinkError
+from linkgit.memory import dates
+from linkgit.memory.names import free_name
+from linkgit.store import packing
+from linkgit.store.files import flush_folder
+from linkgit.store.layout import BACKUPS, is_safe
+from linkgit.store.workspace import Workspace
+
+SUFFIX = ".tar.gz"
+MOST_BYTES = 8 * 1024**3
+MOST_FILES = 1_000_000
+_HEAD = "history/HEAD"
+_PACK = re.compile(r"history/pack-[0-9a-f]{40}\.(?:pack|idx)")
+
+
+def archives(workspace: Workspace) -> list[Path]:
+    """Newest first."""
+    return sorted((workspace.root / BACKUPS).glob(f"*{SUFFIX}"), key=lambda it: (it.name[:16], it.stat().st_mtime))[
+        ::-1
+    ]
+
+
+def write_archive(workspace: Workspace, repo: Repository, label: str, folders: list[str]) -> tuple[Path, int]:
+    """Returns the archive and how many files of the workspace it holds. The caller holds the write lock."""
+    home = workspace.root / BACKUPS
+    home.mkdir(mode=0o700, exist_ok=True)
+    stamp = re.sub("[-:]", "", dates.now())
+    label = free_name(label, taken=lambda name: (home / f"{stamp}-{name}{SUFFIX}").exists())
+    found = (file for folder in folders for file in sorted((workspace.root / folder).rglob("*")))
+    files = [file for file in found if file.is_file() and not file.is_symlink()]
+    scratch = workspace.state / "scratch"
+    shutil.rmtree(scratch, ignore_errors=True)
+    try:
+        packs = packing.build_pack(repo, packing.reachable(repo, [repo.head.peel().id]), scratch)
+        with (scratch / "archive").open("wb") as output:
+            with tarfile.open(fileobj=output, mode="w:gz", compresslevel=6, dereference=True) as archive:
+                for file in files:
+                    archive.add(file, file.relative_to(workspace.root).as_posix())
+                for file in packs:
+                    archive.add(file, f"history/{file.name}")
+                head = tarfile.TarInfo(_HEAD)
+                head.size = 40
+                archive.addfile(head, io.BytesIO(str(repo.head.target).encode()))
+            output.flush()
+            os.fsync(output.fileno())
+        path = (scratch / "archive").replace(home / f"{stamp}-{label}{SUFFIX}")
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+    flush_folder(home)
+    return path, len(files)
+
+
+class Archive(NamedTuple):
+    """An archive being read. Only plain files with names inside `wiki/`, `raw/` and `history/` are ever taken."""
+
+    tar: tarfile.TarFile
+    members: dict[str, tarfile.TarInfo]
+    skipped: list[str]
+
+    def read(self, path: str) -> bytes:
+        return self.tar.extractfile(self.members[path]).read()  # type: ignore[union-attr]
+
+    def copy(self, path: str, target: Path, *, scratch: Path) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with (scratch / "copy.tmp").open("wb") as output:
+            shutil.copyfileobj(self.tar.extractfile(self.members[path]), output)  # type: ignore[arg-type]
+            output.flush()
+            os.fsync(output.fileno())
+        (scratch / "copy.tmp").replace(target)
+
+    def restore_history(self, repo: Repository, *, scratch: Path) -> Oid | None:
+        """Add the archive's commits to the repository, and return the last."""
+        head = self.read(_HEAD)[:40].decode(errors="replace") if _HEAD in self.members else ""
+        if not re.fullmatch("[0-9a-f]{40}", head):
+            return None
+        if head not in repo:
+            for path in sorted(filter(_PACK.fullmatch, self.members), reverse=True):
+                self.copy(path, Path(repo.path, "objects", "pack", path.rpartition("/")[2]), scratch=scratch)
+        return Oid(hex=head) if head in repo else None
+
+
+@contextmanager
+def open_archive(path: Path) -> Iterator[Archive]:
+    try:
+        with tarfile.open(path) as tar:
+            archive, total = Archive(tar, {}, []), 0
+            for count, member in enumerate(tar):
+                total += member.size
+                if total > MOST_BYTES or count > MOST_FILES:
+                    raise LinkError(f"{path.name} holds more than 8 GiB or a million files, so it was not restored.")
+                name = member.name.removeprefix("./")
+                if member.isfile() and is_safe(name) and name.startswith(("wiki/", "raw/", "history/")):
+                    archive.members[name] = member
+                elif not member.isdir():
+                    archive.skipped.append(member.name)
+            yield archive
+    except (tarfile.TarError, EOFError, zlib.error):
+        raise LinkError(f"{path.name} is damaged, or is no backup archive.", "Choose another.") from None

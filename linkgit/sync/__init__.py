@@ -1,0 +1,1 @@
+"""Exchanging commits with other machines, and memories with a team."""

@@ -1,0 +1,94 @@
+"""Forget travels: tombstones from either side are applied to both histories before they are merged."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from pygit2 import Commit, Repository, Tree
+
+from linkgit.memory import dates
+from linkgit.memory.claim import sentences_of, title_of
+from linkgit.memory.draft import new_id
+from linkgit.memory.model import Memory
+from linkgit.memory.names import name_of
+from linkgit.memory.page import Page
+from linkgit.memory.reading import id_of
+from linkgit.store import git
+from linkgit.store.erase import begin_erasing, finish_erasing
+from linkgit.store.history import commits_between, versions
+from linkgit.store.layout import LOCAL_INBOX, TOMBSTONES, is_memory, rules_path, tombstone_path
+from linkgit.store.message import summarise
+from linkgit.store.transaction import Transaction
+
+
+def tombstones(tree: Tree | None) -> dict[str, str]:
+    """The blob of each forgotten id's tombstone."""
+    found = git.blobs_in(git.subtree(tree, TOMBSTONES)).items()
+    return {name_of(name): blob for name, blob in found if re.fullmatch(r"[0-9a-f]{16}\.json", name)}
+
+
+def apply_tombstones(tx: Transaction, theirs: Commit | None, synced: Commit | None) -> tuple[list[str], list[str]]:
+    """Rewrites our history and our copy of theirs, leaving the old objects for `erase.purge`.
+
+    Returns the ids erased from this machine's pages, and the names under which unsynced edits to them were kept.
+    """
+    repo = tx.repo
+    ours = repo.head.peel(Commit)
+    known = tombstones(theirs.tree if theirs else None) | tombstones(ours.tree)
+    due = _mentioned(repo, commits_between(repo, [ours, theirs], [synced]), known) if known else set()
+    if not due:
+        return [], []
+    erased, kept = [], []
+    for memory_id in sorted(due):
+        tombstone = git.read_blob(repo, known[memory_id])
+        tx.write(tombstone_path(memory_id), tombstone)
+        tx.write(rules_path(memory_id), None)
+        for memory in tx.index.having("id", memory_id):
+            erased.append(memory_id)
+            kept += _keep_unsynced_edit(tx, memory, synced, tombstone)
+            tx.write(memory.path, None)
+    begin_erasing(tx.workspace, due)
+    tx.commit("forget", summarise(sorted(due)), sorted(due))
+    with tx.index.closed():
+        finish_erasing(tx.workspace, repo, purging=False)
+    return erased, kept
+
+
+def _mentioned(repo: Repository, commits: Iterable[Commit], forgotten: dict[str, str]) -> set[str]:
+    """The forgotten ids whose tombstone or page these commits bring. All earlier history was cleaned already."""
+    found = set()
+    for commit in commits:
+        for path, _, after in git.changes(git.parent_tree(commit), commit.tree):
+            if after and path.startswith(TOMBSTONES):
+                found.add(name_of(path))
+            elif after and is_memory(path):
+                found.add(id_of(path, git.read_blob(repo, after)))
+    return found & forgotten.keys()
+
+
+def _keep_unsynced_edit(tx: Transaction, memory: Memory, synced: Commit | None, tombstone: bytes) -> list[str]:
+    """The person who forgot the page never saw these sentences, so they go to this machine's inbox, outside git."""
+    history = list(versions(tx.repo, memory))
+    if not history:
+        return []
+    unsynced = {commit.id for commit in commits_between(tx.repo, [git.head_commit(tx.repo)], [synced])}
+    seen = [version for version in history if version.event.commit.id not in unsynced]
+    if not seen and history[-1].event.timestamp <= _forgotten_at(tombstone):
+        seen = history[-1:]  # It reached the other machine some other way, such as a copied folder.
+    old = {sentence for version in seen for sentence in sentences_of(version.memory().text)}
+    current = history[0].memory().text
+    if not (text := "\n".join(sentence for sentence in sentences_of(current) if sentence not in old)):
+        return []
+    fields = {key: getattr(memory, key) for key in ("memory_type", "scope", "project", "project_marks")}
+    fields |= {"id": new_id(), "title": title_of(text), "date_captured": dates.now(), "imported_from": "forgotten"}
+    name = f"edit-{memory.id[:8]}"
+    page = Page().with_fields({key: value for key, value in fields.items() if value}).with_body(text)
+    tx.write(f"{LOCAL_INBOX}{name}.md", page.to_bytes())
+    return [name]
+
+
+def _forgotten_at(tombstone: bytes) -> str:
+    try:
+        return str(json.loads(tombstone)["forgotten_at"])
+    except (ValueError, TypeError, KeyError):
+        return ""

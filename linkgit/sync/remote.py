@@ -1,0 +1,83 @@
+"""A repository's `origin`: setting it, and finding which of its branches holds the memories."""
+
+import os
+import random
+import re
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from pygit2 import Commit, Repository
+
+from linkgit.errors import LinkError
+from linkgit.sync.transport import Transport, without_credentials
+
+_MOST_ATTEMPTS = 12
+
+
+def origin_url(repo: Repository) -> str:
+    return repo.config["remote.origin.url"] or "" if "remote.origin.url" in repo.config else ""
+
+
+def set_origin(repo: Repository, url: str) -> bool:
+    """Returns whether it was not set before. Another origin is never replaced."""
+    if not url.isprintable() or url.startswith("-"):
+        raise LinkError(f"{url!a} is not a git URL.")
+    if not re.match(r"[^/\\]{2,}:", url):  # A path; git would read a relative one from another folder.
+        url = os.path.abspath(os.path.expanduser(url))
+    existing = origin_url(repo)
+    if existing and existing.rstrip("/") != url.rstrip("/"):
+        import shlex
+
+        folder = repo.workdir or repo.path
+        change = shlex.join(["git", "-C", folder.rstrip("/"), "remote", "set-url", "origin", without_credentials(url)])
+        raise LinkError(f"This already syncs with {without_credentials(existing)}.", f"To really change that: {change}")
+    if not existing:
+        repo.remotes.create("origin", url)
+    return not existing
+
+
+def attempts() -> Iterator[int]:
+    """For a loop of fetch, merge and push that other machines may win. They wait different times."""
+    for attempt in range(_MOST_ATTEMPTS):
+        yield attempt
+        time.sleep(random.uniform(0, 0.05 * (attempt + 1)))
+    raise LinkError("The remote kept changing, or is locked, so nothing was pushed.", "Sync again.", synced=False)
+
+
+class Remote:
+    def __init__(self, repo: Repository, *, may_prompt: bool, progress: Callable[[str], None]) -> None:
+        self._repo = repo
+        self._local = str(repo.references["HEAD"].target).removeprefix("refs/heads/")
+        self.transport = Transport(Path(repo.path), origin_url(repo), may_prompt, progress)
+        key = f"branch.{self._local}.merge"
+        self.is_known = key in repo.config
+        self.branch = (repo.config[key] or "").removeprefix("refs/heads/") if self.is_known else self._local
+
+    @property
+    def tracking_ref(self) -> str:
+        return f"refs/remotes/origin/{self.branch}"
+
+    def tip(self) -> Commit | None:
+        """The remote branch as last fetched."""
+        ref = self._repo.references.get(self.tracking_ref)
+        return ref.peel(Commit) if ref else None
+
+    def choose_branch(self, branches: dict[str, str]) -> None:
+        """On first contact, follow the remote's branch whatever ours is called."""
+        if not self.is_known and branches and self.branch not in branches:
+            self.branch = next((name for name in ("main", "master") if name in branches), next(iter(branches)))
+
+    def fetch(self) -> Commit | None:
+        if not self.is_known:
+            self.choose_branch(self.transport.branches())
+        if not self.transport.fetch(self.branch, self.tracking_ref) and self.tip():
+            self._repo.references.delete(self.tracking_ref)
+        return self.tip()
+
+    def remember_branch(self) -> None:
+        """Also what makes a plain `git pull` work."""
+        if not self.is_known:
+            self._repo.config[f"branch.{self._local}.remote"] = "origin"
+            self._repo.config[f"branch.{self._local}.merge"] = f"refs/heads/{self.branch}"
+            self.is_known = True

@@ -1,0 +1,28 @@
+"""What this person has shared with the team, and seen from it. It is committed, so all their machines agree."""
+
+import json
+from contextlib import suppress
+from typing import NamedTuple
+
+from linkgit.store.changeset import Changeset
+from linkgit.store.layout import TEAM
+from linkgit.store.workspace import Workspace
+
+AUTHOR, READER = "author", "reader"
+
+
+class Entry(NamedTuple):
+    role: str
+    version: str = ""  # The team's version when we last looked; empty if it had none.
+
+
+def read_ledger(workspace: Workspace) -> dict[str, Entry]:
+    ledger = {}
+    for file in (workspace.root / TEAM).glob("*.json"):
+        with suppress(OSError, ValueError, TypeError):
+            ledger[file.stem] = Entry(**json.loads(file.read_bytes()))
+    return ledger
+
+
+def note(edits: Changeset, memory_id: str, entry: Entry | None) -> None:
+    edits.write(f"{TEAM}{memory_id}.json", (json.dumps(entry._asdict()) + "\n").encode() if entry else None)
