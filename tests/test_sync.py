@@ -272,6 +272,18 @@ def test_forget_reaches_a_machine_that_was_offline_with_commits_of_its_own(pair,
     assert a.recalled("zebrafinch") == ["ask-the-zebrafinch-first"]
 
 
+def test_text_that_came_by_plain_git_is_not_taken_for_an_unsynced_edit(pair, home):
+    a, _ = pair
+    a("update-memory", "cache", "Ask the zebrafinch first.")
+    a("sync")
+    git(home, "clone", "--branch=main", "remote.git", "clone")
+    clone = Lnk(home / "clone")
+    a("forget-memory", "cache", "--confirm")
+    a("sync")
+    assert clone("sync")["kept_edits"] == []
+    assert clone.places_holding("zebrafinch") == []
+
+
 def test_where_the_remote_refuses_the_rewrite_the_deletion_still_syncs(pair, home):
     a, b = pair
     git(home / "remote.git", "config", "receive.denyNonFastForwards", "true")

@@ -35,8 +35,6 @@ class Progress:
             wait, step = 0.1, text.inert(self._step)[:78]
             if sys.stderr.isatty() and step != self._shown:
                 print(f"\r\x1b[K{step}... ", end="", file=sys.stderr, flush=True)
-            elif step.rpartition(": ")[0] != self._shown.rpartition(": ")[0] or (
-                step != self._shown and ":" not in step
-            ):
-                print(f"{step}...", file=sys.stderr, flush=True)
+            elif step.partition(":")[0] != self._shown.partition(":")[0]:
+                print(f"{step.partition(':')[0]}...", file=sys.stderr, flush=True)
             self._shown = step

@@ -91,7 +91,7 @@ def updated(result: Result) -> str:
 def update_memory(workspace: Workspace, identifier: str, claim: str, **options: Any) -> Result:
     """Add to a memory, or correct it.
 
-    TEXT takes the place of any sentence that it repeats or contradicts; otherwise it is added at the end.
+    TEXT takes the place of the one sentence that it repeats or contradicts; otherwise it is added at the end.
 
     Example: lnk update-memory deploy-on-tuesdays "We deploy on Thursdays"
     """

@@ -136,7 +136,7 @@ class _Run:
         before = git.head_commit(self._repo)
         with transaction(self._workspace, self._actor) as tx:
             self.result["committed"] |= before is None or before.id != tx.repo.head.target
-            erased, kept = apply_tombstones(tx, self.remote.tip(), last_synced(tx.repo))
+            erased, kept = apply_tombstones(tx, self.remote, last_synced(tx.repo))
             self.result["forgotten"] += erased
             self.result["kept_edits"] += kept
             head, theirs = tx.repo.head.peel(Commit), self.remote.tip()

@@ -10,12 +10,15 @@ from typing import NamedTuple
 
 import pygit2
 from pygit2 import Commit, Oid, Repository, Tree
-from pygit2.enums import FileMode, RepositoryOpenFlag
+from pygit2.enums import FileMode, ObjectType, RepositoryOpenFlag
 
 from linkgit.errors import LinkError
 from linkgit.store.workspace import Workspace
 
 pygit2.settings.enable_fsync_gitdir(True)
+# By default a tree of over 4 KB is never cached, so each lookup in a large folder would read the folder again.
+pygit2.settings.cache_object_limit(ObjectType.TREE, 32 * 1024**2)
+pygit2.settings.cache_max_size(64 * 1024**2)
 
 
 class Change(NamedTuple):

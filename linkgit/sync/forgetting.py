@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from pygit2 import Commit, Repository, Tree
+from pygit2 import Commit, Oid, Repository, Tree
 
 from linkgit.memory import dates
 from linkgit.memory.claim import sentences_of, title_of
@@ -19,6 +19,7 @@ from linkgit.store.history import commits_between, versions
 from linkgit.store.layout import LOCAL_INBOX, TOMBSTONES, is_memory, rules_path, tombstone_path
 from linkgit.store.message import summarise
 from linkgit.store.transaction import Transaction
+from linkgit.sync.remote import Remote
 
 
 def tombstones(tree: Tree | None) -> dict[str, str]:
@@ -27,25 +28,26 @@ def tombstones(tree: Tree | None) -> dict[str, str]:
     return {name_of(name): blob for name, blob in found if re.fullmatch(r"[0-9a-f]{16}\.json", name)}
 
 
-def apply_tombstones(tx: Transaction, theirs: Commit | None, synced: Commit | None) -> tuple[list[str], list[str]]:
+def apply_tombstones(tx: Transaction, remote: Remote, synced: Commit | None) -> tuple[list[str], list[str]]:
     """Rewrites our history and our copy of theirs, leaving the old objects for `erase.purge`.
 
     Returns the ids erased from this machine's pages, and the names under which unsynced edits to them were kept.
     """
     repo = tx.repo
-    ours = repo.head.peel(Commit)
+    ours, theirs = repo.head.peel(Commit), remote.tip()
     known = tombstones(theirs.tree if theirs else None) | tombstones(ours.tree)
     due = _mentioned(repo, commits_between(repo, [ours, theirs], [synced]), known) if known else set()
     if not due:
         return [], []
     erased, kept = [], []
+    unsynced = {commit.id for commit in commits_between(repo, [ours], [synced, *remote.earlier_tips()])}
     for memory_id in sorted(due):
         tombstone = git.read_blob(repo, known[memory_id])
         tx.write(tombstone_path(memory_id), tombstone)
         tx.write(rules_path(memory_id), None)
         for memory in tx.index.having("id", memory_id):
             erased.append(memory_id)
-            kept += _keep_unsynced_edit(tx, memory, synced, tombstone)
+            kept += _keep_unsynced_edit(tx, memory, unsynced, tombstone)
             tx.write(memory.path, None)
     begin_erasing(tx.workspace, due)
     tx.commit("forget", summarise(sorted(due)), sorted(due))
@@ -66,12 +68,11 @@ def _mentioned(repo: Repository, commits: Iterable[Commit], forgotten: dict[str,
     return found & forgotten.keys()
 
 
-def _keep_unsynced_edit(tx: Transaction, memory: Memory, synced: Commit | None, tombstone: bytes) -> list[str]:
+def _keep_unsynced_edit(tx: Transaction, memory: Memory, unsynced: set[Oid], tombstone: bytes) -> list[str]:
     """The person who forgot the page never saw these sentences, so they go to this machine's inbox, outside git."""
     history = list(versions(tx.repo, memory))
     if not history:
         return []
-    unsynced = {commit.id for commit in commits_between(tx.repo, [git.head_commit(tx.repo)], [synced])}
     seen = [version for version in history if version.event.commit.id not in unsynced]
     if not seen and history[-1].event.timestamp <= _forgotten_at(tombstone):
         seen = history[-1:]  # It reached the other machine some other way, such as a copied folder.

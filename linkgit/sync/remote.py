@@ -63,6 +63,12 @@ class Remote:
         ref = self._repo.references.get(self.tracking_ref)
         return ref.peel(Commit) if ref else None
 
+    def earlier_tips(self) -> list[Commit]:
+        """Where the remote branch has been seen, by us or by plain git."""
+        ref = self._repo.references.get(self.tracking_ref)
+        oids = {oid for entry in (ref.log() if ref else ()) for oid in (entry.oid_old, entry.oid_new)}
+        return [self._repo[oid].peel(Commit) for oid in oids if any(oid.raw) and oid in self._repo]
+
     def choose_branch(self, branches: dict[str, str]) -> None:
         """On first contact, follow the remote's branch whatever ours is called."""
         if not self.is_known and branches and self.branch not in branches:

@@ -30,7 +30,7 @@ _FOREIGN = (
 _UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
 _SETTINGS = ("core.fsync=committed,reference", "gc.auto=0", "maintenance.auto=false")
 _RACE = r"\[rejected\]|cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference already exists"
-_METER = r"(?:remote: )?(?:\w+ (?:objects|deltas)|Total|Delta compression|Checking)\b"
+_METER = r"(?:remote: )?(?:\w+ (?:objects|deltas)|Checking connectivity):"
 # What git says, what it means, and what to do.
 _FAILURES = (
     ("IDENTIFICATION HAS CHANGED", "its SSH host key has changed", "Find out why before you update known_hosts."),
@@ -131,8 +131,8 @@ class Transport(NamedTuple):
         try:
             while (line := lines.get(timeout=None if self.may_prompt else SILENCE_SECONDS)) is not None:
                 if re.match(_METER, line):
-                    self.progress(line.strip())
-                else:
+                    self.progress(line.removeprefix("remote: ").strip())
+                elif not re.match(r"(?:remote: )?(?:Total|Delta compression) ", line):
                     said.append(line)
         except queue.Empty:
             _stop(process)
