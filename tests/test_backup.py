@@ -75,6 +75,23 @@ def test_links_archive_is_read_and_nothing_is_written_outside(lnk, home):
     assert "outside the workspace" in lnk.run("restore-backup", path, "--confirm", code=1).stderr
 
 
+def test_a_link_workspace_is_backed_up_as_it_is(lnk):
+    page = lnk.write("good.md", link_page("Good", "Lunch is at noon"))
+    with tarfile.open(lnk("backup")["path"]) as archive:
+        assert archive.extractfile("wiki/memories/good.md").read() == page.read_bytes()
+    assert not (lnk.root / ".git").exists()
+
+
+def test_links_log_and_catalogue_are_restored_without_what_was_forgotten(lnk):
+    lnk.write("gecko.md", link_page("Gecko", "The gecko sleeps on the fridge"))
+    for name in ("log", "index"):
+        (lnk.root / f"wiki/{name}.md").write_text("- [[gecko]] - The gecko sleeps on the fridge\n")
+    name = lnk("backup")["name"]
+    lnk("forget-memory", "gecko", "--confirm")
+    lnk("restore-backup", name, "--confirm")
+    assert lnk.places_holding("fridge") == []
+
+
 def test_a_damaged_archive_changes_nothing(lnk, home):
     lnk.approved("Lunch is at noon")
     whole = (lnk.root / ".link-backups" / lnk("backup")["name"]).read_bytes()

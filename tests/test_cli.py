@@ -100,6 +100,7 @@ def test_the_workspace_is_the_argument_then_the_folder_then_the_variable_then_ho
 def test_a_code_repository_is_never_committed_to(lnk, home):
     git(home, "init", "code")
     (home / "code/main.py").write_text("")
+    assert "folder of its own" in lnk.run("init", ".", cwd="code", code=1).stderr
     git(home / "code", "add", ".")
     git(home / "code", "commit", "-m", "start")
     assert "folder of its own" in lnk.run("init", ".", cwd="code", code=1).stderr

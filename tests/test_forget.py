@@ -130,3 +130,18 @@ def test_a_name_that_is_an_ordinary_word_leaves_other_files_alone(lnk):
     lnk("forget-memory", "shop", "--confirm")
     assert capture.read_text() == 'project: "shop"\nUser: always use uv\n'
     assert lnk.subjects()[1:3] == ["remember: shop-hours", "remember: [forgotten memory]"]
+
+
+def test_a_page_that_cannot_be_read_can_be_forgotten(lnk):
+    replace_in(lnk.approved(CLAIM, "--title", "Flat"), "status: active", "status: active\nstatus: stale")
+    lnk("forget-memory", "flat", "--confirm")
+    assert lnk.places_holding("quillfeather") == []
+
+
+def test_a_note_without_an_id_is_forgotten_with_its_earlier_wordings(lnk):
+    lnk("init")
+    for number, text in enumerate((CLAIM, "He moved out")):
+        lnk.write("flat.md", text)
+        lnk("remember", f"other{number}")
+    lnk("forget-memory", "flat", "--confirm")
+    assert lnk.places_holding("quillfeather") == []

@@ -199,6 +199,8 @@ def test_a_label_follows_the_text_through_recall(lnk):
         ("PRs need 1 approval", "PRs need 2 approvals", "conflict"),
         ("Use tabs", "Use spaces", "conflict"),
         ("Dark mode is off", "Dark mode is on", "conflict"),
+        ("Contractors must deploy", "Contractors may deploy", ""),
+        ("Process 4 writes logs", "Process 3 writes logs", ""),
         ("Retry on 503", "Retry on 429", ""),
         ("We support Python 3.12", "We support Python 3.11", ""),
         ("Backups also run on Thursday", "Backups run on Monday", ""),

@@ -299,6 +299,36 @@ def test_where_the_remote_refuses_the_rewrite_the_deletion_still_syncs(pair, hom
     assert not in_remote(home, "redis")
 
 
+def test_pages_without_an_id_are_followed_through_a_rename_and_told_from_namesakes(pair):
+    a, b = pair
+    b.write("ideas.md", "About scanners")
+    b("remember", "Lunch is at noon")
+    a.write("ideas.md", "About voles")
+    a.write("hand.md", "The walrus lives upstairs")
+    a("sync")
+    a("forget-memory", "ideas", "--confirm")
+    settle(a, b)
+    page(b, "hand").rename(page(b, "hand").with_name("renamed.md"))
+    b("sync")
+    a("forget-memory", "hand", "--confirm")
+    settle(a, b)
+    assert (a.recalled("scanners"), b.places_holding("voles"), b.places_holding("walrus")) == (["ideas"], [], [])
+
+
+def test_markers_that_plain_git_left_become_a_dispute(pair):
+    a, b = pair
+    a("update-memory", "cache", "The cache lives for 300 seconds.")
+    a("sync")
+    b("update-memory", "cache", "The cache lives for 900 seconds.")
+    with pytest.raises(subprocess.CalledProcessError):
+        b.git("pull", "--no-rebase")
+    assert "abort" in b.run("sync", code=1).stderr
+    b.git("commit", "-am", "merged")
+    settle(b, a)
+    assert "<<<<" not in page(a).read_text()
+    assert all(word in a.run("recall", "cache").stdout for word in ("300", "900", "Disputed"))
+
+
 def test_a_tombstone_written_by_hand_erases_nothing(pair):
     a, b = pair
     tombstone = a.root / f"wiki/_forgotten/{a('show', 'cache')['id']}.json"
@@ -361,6 +391,13 @@ def test_four_machines_push_at_once(machine):
     assert [process.wait() for process in [start_sync(one) for one in machines]] == [0] * 4
     settle(*machines)
     assert machines[0]("list")["count"] == 4
+
+
+def test_a_lock_left_in_a_remote_folder_by_a_killed_push_does_not_block_for_ever(pair, home):
+    a, _ = pair
+    a("remember", "Lunch is at noon")
+    (home / "remote.git/refs/heads/main.lock").touch()
+    assert a("sync")["pushed"]
 
 
 def test_100_kills_during_sync(pair, home):

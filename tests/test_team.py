@@ -195,9 +195,36 @@ def test_a_persons_second_machine_can_take_back_what_the_first_shared(shared, ma
     assert reader("team-sync")["removed"] == [NAME]
 
 
-def test_the_personal_remote_is_refused_as_the_teams(machine):
-    one = machine("one")
+def test_a_machine_that_is_behind_does_not_share_again_what_was_taken_back(machine, member):
+    desk, laptop = machine("desk"), machine("laptop")
+    desk.approved(CLAIM, "--visibility", "team")
+    for one in (desk, laptop):
+        one("sync")
+        one("team-sync", "--init", "--remote", "team.git")
+    desk("team-sync")
+    desk("forget-memory", NAME, "--confirm")
+    desk("team-sync")
+    assert laptop("team-sync")["exported"] == []
+    assert member("joiner")("team-sync")["imported"] == []
+
+
+def test_personal_and_team_remotes_cannot_be_mixed_up(machine, shared, home):
+    one, newcomer = machine("one"), Lnk(home / "newcomer")
     one.approved("My salary is private")
-    one("sync")
     one("team-sync", "--init", "--remote", "./remote.git/")
-    assert "personal workspace" in one.run("team-sync", code=1).stderr
+    assert all("private memories" in one.run(command, code=1).stderr for command in ("sync", "team-sync"))
+    newcomer("sync", "--init", "--remote", "team.git")
+    assert "team's repository" in newcomer.run("sync", code=1).stderr
+
+
+def test_a_removed_tag_leaves_the_team_and_a_restore_is_no_decline(member, home):
+    author, reader = member("author"), member("reader")
+    backup = reader("backup")["name"]
+    page = author.approved(CLAIM, "--visibility", "team", "--tags", "takeover")
+    author("team-sync")
+    replace_in(page, ", takeover", "")
+    author("team-sync")
+    assert "takeover" not in git(home / "team.git", "show", f"main:wiki/memories/{NAME}.md")
+    reader("team-sync")
+    reader("restore-backup", backup, "--confirm")
+    assert reader("team-sync")["imported"] == [NAME]

@@ -29,7 +29,7 @@ def backup(workspace: Workspace, label: str, include_raw: bool, list_only: bool)
     """
     from linkgit.ops.backup import backup, list_backups
 
-    return list_backups(workspace) if list_only else backup(workspace, actor(), label=label, include_raw=include_raw)
+    return list_backups(workspace) if list_only else backup(workspace, label=label, include_raw=include_raw)
 
 
 def _restored(result: Result) -> str:
@@ -38,6 +38,7 @@ def _restored(result: Result) -> str:
         text.inert(f"{'Restored' if result['restored'] else 'This would restore'} {result['name']}."),
         text.table(changes[:30]) or "No memory differs.",
         f"and {len(changes) - 30:,} more" if len(changes) > 30 else None,
+        *(text.caution(f"The next team-sync shares or takes back {path} to match.") for path in result["affects_team"]),
         "Its raw/ is left out; --include-raw restores that too." if result["skipped_roots"] else None,
         result["skipped_file_count"] and text.caution(f"Skipped {result['skipped_file_count']} unsafe entries."),
         result.get("safety_backup") and f"What was there before is in {result['safety_backup']['name']}.",
@@ -57,7 +58,7 @@ def restore_backup(
 
     BACKUP is a name from `lnk backup --list`, or a path. Example: lnk restore-backup old.tar.gz --confirm
     """
-    from linkgit.ops.backup import restore_backup
+    from linkgit.ops.restore import restore_backup
 
     return restore_backup(
         workspace, backup, actor(), confirm=confirm, include_raw=include_raw, safety_backup=not no_safety_backup

@@ -1,4 +1,4 @@
-"""Telling the person what a slow command is doing. A quick one stays silent."""
+"""Telling the person what a slow command is doing. A quick one leaves nothing behind."""
 
 import sys
 import threading
@@ -11,8 +11,8 @@ _PATIENCE_SECONDS = 1.0
 class Progress:
     """Call it with the current step. At a terminal it rewrites one line; elsewhere it prints a line for each step."""
 
-    def __init__(self) -> None:
-        self._step = self._shown = ""
+    def __init__(self, step: str = "") -> None:
+        self._step, self._shown = step, ""
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._report, daemon=True)
 
@@ -30,7 +30,7 @@ class Progress:
         self._step = step
 
     def _report(self) -> None:
-        wait = _PATIENCE_SECONDS
+        wait = 0.1 if sys.stderr.isatty() else _PATIENCE_SECONDS
         while not self._done.wait(wait):
             wait, step = 0.1, text.inert(self._step)[:78]
             if sys.stderr.isatty() and step != self._shown:

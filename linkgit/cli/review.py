@@ -18,6 +18,7 @@ def _inbox(result: Result) -> str:
         text.lines(
             text.bold(item["name"]),
             text.indented(item["tldr"]),
+            *(text.indented(f"or: {other}") for other in (*item["disputed"], item["team_update"]) if other),
             *(text.caution(f"  {issue['message']}") for issue in item["issues"]),
         )
         for item in result["items"]
@@ -66,6 +67,7 @@ def _approved(result: Result) -> str:
         name = text.bold(result["name"])
         return text.lines(
             f"Approved {name}." if result["updated"] else f"{name} is approved already.",
+            text.indented(result["text"]),
             *(text.dim(f"  rule: {rule}") for rule in result["enforce"]),
             *(text.caution(issue["message"]) for issue in result["remaining_issues"]),
         )
@@ -84,7 +86,7 @@ def _approved(result: Result) -> str:
 @click.option("--confirm", is_flag=True, help="With --all: really approve them.")
 @click.option("--note", default="", help="A note to keep with the review.")
 def review_memory(workspace: Workspace, identifier: str | None, everything: bool, confirm: bool, note: str) -> Result:
-    """Approve a memory as it stands.
+    """Approve a memory as it stands, or the team's update to it.
 
     Example: lnk review-memory deploy-on-tuesdays
     """

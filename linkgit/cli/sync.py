@@ -19,7 +19,7 @@ def _named(label: str, names: list[str]) -> str | None:
 
 
 def _set_up(result: Result) -> str:
-    return text.inert(f"Set up to sync with {result['remote']}.\nNext: {result['next']}")
+    return text.inert(f"Set up to sync with {result['remote'] or 'no remote yet'}.\nNext: {result['next']}")
 
 
 def _status(result: Result) -> str:
@@ -35,7 +35,9 @@ def _preview(result: Result) -> str:
             _named("Would receive", result["incoming"]),
             _named("Would send", result["outgoing"]),
             _named("Would keep both versions of", result["both_versions"]),
-            _named("Would erase from history", result["forgotten"]),
+            _named("Would erase, as forgotten on another machine", result["forgotten"]),
+            result["forgets_to_send"]
+            and f"Would erase {text.counted(result['forgets_to_send'])} from the remote's history.",
             _named("Would push nothing, because of", result["secret_findings"]),
         )
         or "Nothing to sync."

@@ -6,6 +6,7 @@ from linkgit import __version__
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, find_workspace, lnk
 from linkgit.cli.history import entries
+from linkgit.cli.progress import Progress
 from linkgit.ops import Result, Workspace
 
 
@@ -23,7 +24,8 @@ def init(workspace: str | None) -> Result:
     """
     from linkgit.ops.setup import init
 
-    return init(Workspace.find(workspace), actor())
+    with Progress("Adopting the workspace"):
+        return init(Workspace.find(workspace), actor())
 
 
 @command("migrate", _set_up)
@@ -34,7 +36,8 @@ def migrate(workspace: Workspace) -> Result:
     """
     from linkgit.ops.setup import migrate
 
-    return migrate(workspace, actor())
+    with Progress("Adopting the workspace"):
+        return migrate(workspace, actor())
 
 
 def _status(result: Result) -> str:

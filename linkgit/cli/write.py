@@ -7,6 +7,7 @@ import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, name_argument, project_option, type_option
+from linkgit.cli.progress import Progress
 from linkgit.memory.model import SCOPES, VISIBILITIES
 from linkgit.ops import Result, Workspace
 
@@ -191,7 +192,8 @@ def forget_memory(workspace: Workspace, identifier: str, confirm: bool) -> Resul
     """
     from linkgit.ops.forget import forget
 
-    return forget(workspace, identifier, actor(), confirm=confirm)
+    with Progress("Searching history"):
+        return forget(workspace, identifier, actor(), confirm=confirm)
 
 
 def _or_stdin(claim: str) -> str:

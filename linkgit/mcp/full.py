@@ -164,7 +164,7 @@ def backup_wiki(call: Call, label: str = "mcp", include_raw: bool = False, list_
     """Archive the pages and their history, or list the archives."""
     if list_only:
         return backup.list_backups(call.workspace)
-    return backup.backup(call.workspace, call.actor, label=label, include_raw=include_raw)
+    return backup.backup(call.workspace, label=label, include_raw=include_raw)
 
 
 def link_operations(call: Call, limit: int = 20) -> Result:

@@ -28,7 +28,8 @@ _CHOICES = (
     _stems("true false"),
     _stems("tabs spaces"),
 )
-_SYMBOLS = re.compile(r"[<>≤≥]=?|[!=]=+|(?<![\w-])--?[A-Za-z]\b")  # They change the meaning, and are no words.
+# Symbols and small words that search ignores, and that change what a claim means.
+_TELLING = re.compile(r"[<>≤≥]=?|[!=]=+|(?<![\w-])--?[A-Za-z]\b|\b(?:may|might|can|some|or|out|up|he|she)\b")
 _DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
 _SENTENCE_BREAK = re.compile(r"((?<=[^\d\s][.!?;])\s+|(?<=\d\d[.!?;])\s+|(?<=[。！？])|\n+)")
 _MOST_SENTENCES = 60  # Compared pair by pair; a longer text is compared by its opening.
@@ -71,7 +72,7 @@ def revise(claim: str, update: str) -> tuple[str, str]:
 def _repeats(new: str, old: str) -> bool:
     if not significant(new):
         return new.casefold().split() == old.casefold().split()
-    if _SYMBOLS.findall(new) != _SYMBOLS.findall(old):
+    if _TELLING.findall(new) != _TELLING.findall(old):
         return False
     a, b = _statement(new), _statement(old)
     if (a.negated, a.values) != (b.negated, b.values) or Counter(a.subject) != Counter(b.subject):
@@ -140,7 +141,7 @@ def _is_value(found: list[Word], at: int) -> bool:
     if before.stem == "on" or after in ("is", "was", "are", "has"):
         return False  # "Retry on 429" and "version 1.2 is slow" are about that number.
     is_product_version = at > 1 and before.written[0].isupper()
-    counts_things = after.endswith("s") and before.written.endswith("s")
+    counts_things = after.endswith("s") and before.written.endswith("s") and before.written[-2:] not in ("ss", "us")
     return (
         before.is_stop
         or before.stem in _SETTINGS | _FILLER | _COUNTING

@@ -30,15 +30,20 @@ def read_memory(path: str, data: bytes, *, trust_link: bool = False) -> Memory:
         page = Page.parse(data)
         fields = page.fields()
     except PageError as error:
-        return unreadable(path, f"{error.cause} {error.hint}")
+        stand_in = unreadable(path, f"{error.cause} {error.hint}")
+        return stand_in._replace(id=own_id(data) or _derived_id(stand_in.name, data[:4096].hex()))
     found, faults = _read_fields(fields)
     found["title"], text, tldr = read_body(
         page.body, title=found.get("title", ""), source=found.get("source", ""), trigger=found.get("trigger", "")
     )
+    if found["team_update"] == text:
+        found["team_update"] = ""
     if not text:
         faults.append(("missing_summary", "The page has no text."))
+    if "\n>>>>>>> " in text and "<<<<<<< " in text and "```" not in text:
+        faults.append(("conflict_markers", "The page holds git's conflict markers."))
     name = name_of(path)
-    memory_id = _own_id(fields) or _derived_id(name, found.get("date_captured", ""))
+    memory_id = _own_id(fields) or _derived_id(name, found.get("date_captured") or text)
     memory = Memory(memory_id, name, path, text=text, tldr=tldr, faults=faults, **found)
 
     digest = approval.digest(memory, page.body)
@@ -74,8 +79,9 @@ def _own_id(fields: dict[str, Value]) -> str:
     return written if not written or re.fullmatch(r"[0-9a-f]{16}", written) else _derived_id(written, "")
 
 
-def _derived_id(name: str, date_captured: str) -> str:
-    return hashlib.sha256(unicodedata.normalize("NFC", f"{name}\n{date_captured}").encode()).hexdigest()[:16]
+def _derived_id(name: str, origin: str) -> str:
+    """A name alone would not do: two machines may each have an unrelated `ideas.md`."""
+    return hashlib.sha256(unicodedata.normalize("NFC", f"{name}\n{origin}").encode()).hexdigest()[:16]
 
 
 def _read_fields(fields: dict[str, Value]) -> tuple[dict[str, Any], list[tuple[str, str]]]:

@@ -1,5 +1,7 @@
 """From what a person typed to the memory they meant."""
 
+from collections.abc import Iterator
+
 from linkgit.errors import LinkError, NotFound
 from linkgit.memory.model import Memory
 from linkgit.memory.names import fold, name_of, slug
@@ -13,22 +15,7 @@ _SUGGESTIONS = 5
 def find(index: Index, identifier: str, *, exact: bool = False) -> Memory:
     """A memory by path, name, id or title, or by the start of a name or title unless `exact`."""
     typed = " ".join(identifier[:1000].split()).encode(errors="replace").decode()
-    path = typed.replace("\\", "/")
-    name = name_of(path) if path.lower().endswith(MARKDOWN) else typed
-    ways = [("path", path, False), ("path", MEMORIES + path.rpartition("memories/")[2], False)]
-    # Words that merely slug to a name come after titles: "Use C#" and "Use C++" share a slug.
-    ways += [("name_key", slug(name), False)] if name != typed or slug(name) == name else []
-    ways += [
-        ("id", typed.lower(), False),
-        ("title_key", fold(typed), False),
-        ("title_key", fold(typed).rstrip("."), False),
-    ]
-    ways += [("name_key", slug(typed), False)]
-    if not exact:
-        ways += [("name_key", slug(typed), True), ("title_key", fold(typed), True)]
-    for column, value, as_prefix in ways:
-        found = index.having(column, value, as_prefix=as_prefix) if value else []
-        found = [memory for memory in found if memory.name == name] or found
+    for found in _candidates(index, typed, exact):
         if len(found) == 1:
             return found[0]
         if found:
@@ -39,6 +26,21 @@ def find(index: Index, identifier: str, *, exact: bool = False) -> Memory:
     suggestions = _suggest(index, typed)
     hint = f"Did you mean: {', '.join(suggestions)}" if suggestions else f"See all: {index.workspace.command('list')}"
     raise NotFound(f'No memory is called "{typed}".', hint, found=False, suggestions=suggestions)
+
+
+def _candidates(index: Index, typed: str, exact: bool) -> Iterator[list[Memory]]:
+    """Surest first. Words that merely slug to a name come after titles, since "Use C#" and "Use C++" share a slug."""
+    path, title = typed.replace("\\", "/"), fold(typed)
+    name = name_of(path) if path.lower().endswith(MARKDOWN) else typed
+    named = index.having("name_key", slug(name)) if slug(name) else []
+    yield index.having("path", path) or index.having("path", MEMORIES + path.rpartition("memories/")[2])
+    yield [memory for memory in named if memory.name == name]
+    yield index.having("id", typed.lower())
+    if title:
+        yield index.having("title_key", title) or index.having("title_key", title.rstrip(".") or title)
+    yield named
+    for column, start in () if exact else (("name_key", slug(typed)), ("title_key", title)):
+        yield index.having(column, start, as_prefix=True) if start else []
 
 
 def _suggest(index: Index, typed: str) -> list[str]:

@@ -59,6 +59,7 @@ def approve(workspace: Workspace, identifier: str, actor: Actor, *, note: str = 
     return {
         "updated": updated,
         **records.heading(after),
+        "text": after.text,
         "previous_review_status": before.review_status,
         "review_status": "reviewed",
         "enforce": list(after.enforce),

@@ -20,6 +20,8 @@ from linkgit.sync.forgetting import apply_tombstones
 from linkgit.sync.incoming import EditedMeanwhile, check_joinable, merge_in
 from linkgit.sync.remote import Remote, attempts, origin_url, set_origin
 from linkgit.sync.screen import Finding, Screen
+from linkgit.sync.team_repository import check_apart
+from linkgit.sync.tidying import tidy_pages
 from linkgit.sync.transport import Push, without_credentials
 
 SYNCED_REF = "refs/linkgit/synced"  # The last commit that both sides held, clean of everything forgotten by then.
@@ -29,8 +31,6 @@ Progress = Callable[[str], None]
 
 def set_up(workspace: Workspace, url: str, actor: Actor) -> Result:
     """Name the remote, creating the workspace if need be. Nothing is sent or fetched yet."""
-    if not url and not ((repo := git.open_repository(workspace)) and origin_url(repo)):
-        raise LinkError("--init needs the remote.", f"Run: {workspace.command('sync', '--init', '--remote', 'URL')}")
     with transaction(workspace, actor, create=True) as tx:
         is_new = bool(url) and set_origin(tx.repo, url)
         return {
@@ -39,7 +39,7 @@ def set_up(workspace: Workspace, url: str, actor: Actor) -> Result:
             "remote_set": is_new,
             "branch": tx.repo.head.shorthand,
             **private_paths(workspace, tx.repo),
-            "next": workspace.command("sync"),
+            "next": workspace.command("sync", *(() if origin_url(tx.repo) else ("--init", "--remote", "URL"))),
         }
 
 
@@ -56,6 +56,7 @@ def sync(
     With `scrub`, what the screen finds is first taken out of the commits that have not been pushed.
     """
     repo = configured_repository(workspace)
+    check_apart(workspace)
     run = _Run(workspace, repo, actor, progress)
     with clear_failures(workspace), syncing(workspace, repo), _purged_after(workspace):
         for _ in attempts():
@@ -98,8 +99,8 @@ def private_paths(workspace: Workspace, repo: Repository) -> Result:
     return {"private_tracked": paths, "warnings": [warning] if paths else []}
 
 
-def describe(finding: Finding) -> str:
-    place = f"{finding.path}:{finding.line}" if finding.line else finding.path
+def describe(workspace: Workspace, finding: Finding) -> str:
+    place = scanner(workspace).redact(f"{finding.path}:{finding.line}" if finding.line else finding.path)
     return f"{place if finding.path else 'the message'} ({finding.label}), in commit {finding.commit or 'to come'}"
 
 
@@ -136,15 +137,19 @@ class _Run:
         before = git.head_commit(self._repo)
         with transaction(self._workspace, self._actor) as tx:
             self.result["committed"] |= before is None or before.id != tx.repo.head.target
-            erased, kept = apply_tombstones(tx, self.remote, last_synced(tx.repo))
-            self.result["forgotten"] += erased
-            self.result["kept_edits"] += kept
+            forgotten = apply_tombstones(tx, self.remote, last_synced(tx.repo))
+            self.result["forgotten"] += forgotten.ids
+            self.result["kept_edits"] += forgotten.kept_edits
+            self.result["warnings"] += [
+                f"Not reached by the forget: {path} {why}." for path, why in forgotten.unreached
+            ]
+            tidy_pages(tx, last_synced(tx.repo))
             head, theirs = tx.repo.head.peel(Commit), self.remote.tip()
             if scrub and (findings := self._screen(head, theirs)):
                 from linkgit.sync.withhold import withhold
 
                 withhold(tx, commits_between(tx.repo, [head], [theirs]), findings, theirs)
-                self.result["scrubbed"] += list(map(describe, findings))
+                self.result["scrubbed"] += [describe(self._workspace, finding) for finding in findings]
             if theirs and (news := commits_between(tx.repo, [theirs], [git.head_commit(tx.repo)])):
                 self._progress("Merging")
                 if merged := merge_in(tx, theirs):
@@ -163,13 +168,13 @@ class _Run:
     def _blocked(self, findings: list[Finding]) -> LinkError:
         more = [f"  and {len(findings) - 10} more"] if len(findings) > 10 else []
         lines = ["Nothing was pushed, because this would have left the machine:"]
-        lines += [f"  {scanner(self._workspace).redact(describe(finding))}" for finding in findings[:10]] + more
+        lines += [f"  {describe(self._workspace, finding)}" for finding in findings[:10]] + more
         hint = f"Take it out of the unpushed history, and sync, with: {self._workspace.command('sync', '--scrub')}"
         details = [{"path": it.path, "line": it.line, "label": it.label, "commit": it.commit} for it in findings]
         return LinkError("\n".join(lines), hint, **self.result | {"synced": False, "secret_findings": details})
 
     def _push(self, commit: str, *, replacing: str = "") -> bool:
-        outcome, said = self.remote.transport.push(commit, self.remote.branch, replacing=replacing)
+        outcome, said = self.remote.push(commit, replacing=replacing)
         if outcome is Push.REFUSED:
             if not replacing:
                 raise LinkError(f"The remote refused the push: {said}", "Your memories are safe here.", synced=False)
@@ -180,7 +185,6 @@ class _Run:
             )
         elif outcome is Push.DONE:
             self.result["pushed"] = True
-            self._repo.references.create(self.remote.tracking_ref, commit, force=True)
         return outcome is Push.DONE
 
     def _push_rewritten(self, head: Commit, fetched: Commit) -> bool:

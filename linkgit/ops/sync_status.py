@@ -63,16 +63,18 @@ def preview(workspace: Workspace, actor: Actor) -> Result:
         screen = Screen(repo, scanner(workspace), theirs)
         findings = list(screen.commits(commits_between(repo, [ours], [common])))
         findings += [it for path in edited for it in screen.file(path, read_file(workspace.root / path) or b"")]
+        with reading(workspace) as index:
+            erased = {memory.path for key in forgets for memory in index.having("id", key)}
         incoming = _changed(base_tree, their_tree) if theirs else []
+        incoming = [path for path in incoming if git.blob_at(their_tree, path) != git.blob_at(ours.tree, path)]
         return {
             "dry_run": True,
-            "incoming": _names(
-                path for path in incoming if git.blob_at(their_tree, path) != git.blob_at(ours.tree, path)
-            ),
-            "outgoing": _names(_changed(base_tree, ours.tree) + edited),
+            "incoming": _names(set(incoming) - erased),
+            "outgoing": _names(set(_changed(base_tree, ours.tree) + edited) - erased),
             "both_versions": combine(repo, base_tree, ours.tree, theirs.tree).disputed if theirs else [],
-            "forgotten": sorted(forgets),
-            "secret_findings": [scanner(workspace).redact(describe(finding)) for finding in findings],
+            "forgotten": _names(erased),
+            "forgets_to_send": len(forgets - tombstones(their_tree).keys()) if theirs else 0,
+            "secret_findings": [describe(workspace, finding) for finding in findings],
             **private_paths(workspace, repo),
         }
 

@@ -23,7 +23,16 @@ from linkgit.sync import team_ledger
 from linkgit.sync.remote import Remote, attempts, origin_url, set_origin
 from linkgit.sync.team_ledger import AUTHOR, Entry, read_ledger
 from linkgit.sync.team_plan import Step, plan
-from linkgit.sync.team_repository import TeamPages, authors, commit_on, open_team_repository, read_team, team_folder
+from linkgit.sync.team_repository import (
+    RETRACTED,
+    TeamPages,
+    authors,
+    check_apart,
+    commit_on,
+    open_team_repository,
+    read_team,
+    team_folder,
+)
 from linkgit.sync.transport import Push, without_credentials
 
 _REPORTED = {
@@ -38,19 +47,20 @@ _REPORTED = {
 
 def set_up(workspace: Workspace, url: str, actor: Actor, *, folder: str = "") -> Result:
     """Name the team's remote. Nothing is sent or fetched yet."""
-    if not url:
-        raise LinkError("--init needs the team's remote.", f"Run: {_init_command(workspace)}")
     with transaction(workspace, actor, create=True) as tx:
         known = team_folder(workspace)
         known = known if known and known.exists() else workspace.root.with_name(f"{workspace.root.name}-team")
         home = Path(folder).expanduser().resolve() if folder else known
-        if home.is_relative_to(workspace.root) or url.rstrip("/") == origin_url(tx.repo).rstrip("/"):
-            raise LinkError("The team needs a repository apart from your own, which holds private memories.")
-        repo = open_team_repository(home, create=True)
-        is_new = repo is not None and set_origin(repo, url)
+        if home.is_relative_to(workspace.root):
+            raise LinkError("The team's repository cannot lie inside the workspace.", "Name another folder with --dir.")
+        repo = open_team_repository(home, create=bool(url))
+        if repo is None or not (url or origin_url(repo)):
+            raise LinkError("--init needs the team's remote.", f"Run: {_init_command(workspace)}")
+        is_new = bool(url) and set_origin(repo, url)
         tx.write(TEAM_SETTINGS, (json.dumps({"dir": str(home)}, indent=2) + "\n").encode())
         tx.commit("team-sync", "set up", [])
-    result = {"initialized": True, "remote": without_credentials(url), "remote_set": is_new, "team_dir": str(home)}
+    remote = without_credentials(origin_url(repo))
+    result = {"initialized": True, "remote": remote, "remote_set": is_new, "team_dir": str(home)}
     return result | {"next": workspace.command("team-sync")}
 
 
@@ -70,6 +80,7 @@ def team_sync(
             steps = plan(_local(index, nobody), nobody, {}, ())
         return _report(steps, nobody) | {"ready": False, "dry_run": True, "next": _init_command(workspace)}
 
+    check_apart(workspace)
     remote = Remote(repo, may_prompt=actor.kind == "person", progress=progress)
     with clear_failures(workspace), syncing(workspace, repo):
         for _ in attempts():
@@ -107,6 +118,8 @@ def _send(
     if not exports and not files:
         return True
     retracted = len(files)
+    files |= {RETRACTED + step.id: b"" for step in steps if step.action == "retract"}
+    files |= {RETRACTED + memory.id: None for memory, _ in exports}
     taken = {*git.blobs_in(tip.tree if tip else None)}
     for memory, shared in exports:
         name = free_name(memory.name, taken=lambda name: f"{MEMORIES}{name}.md" in taken)
@@ -121,11 +134,9 @@ def _send(
     parts = [summarise([memory.name for memory, _ in exports]), f"retract {retracted}" if retracted else ""]
     message = Message("share", "; ".join(filter(None, parts))).render()
     commit = commit_on(repo, tip, files, message, author)
-    outcome, said = remote.transport.push(commit, remote.branch)
+    outcome, said = remote.push(commit)
     if outcome is Push.REFUSED:
         raise LinkError(f"The team's remote refused the push: {said}", "Nothing was shared.")
-    if outcome is Push.DONE:
-        repo.references.create(remote.tracking_ref, commit, force=True)
     return outcome is Push.DONE
 
 

@@ -13,7 +13,7 @@ from linkgit.store.layout import rules_path
 from linkgit.store.message import summarise
 from linkgit.store.transaction import Transaction
 from linkgit.sync import team_ledger
-from linkgit.sync.team_ledger import AUTHOR, READER, Entry
+from linkgit.sync.team_ledger import AUTHOR, READER, TAKEN_BACK, Entry
 from linkgit.sync.team_plan import Step
 
 
@@ -22,7 +22,7 @@ def take_in(tx: Transaction, steps: list[Step], authors: Mapping[str, str]) -> N
     steps = [step for step in steps if step.action in ("import", "update", "remove", "agree")]
     for action, memory_id, mine, shared, _ in steps:
         role = READER if action == "import" or (mine and mine.imported_from) else AUTHOR
-        entry: Entry | None = Entry(role, shared_version(shared) if shared else "")
+        entry: Entry | None = Entry(role, shared_version(shared) if shared else TAKEN_BACK)
         author = " ".join(authors.get(shared.path, "").split())[:80] if shared else ""
         if action == "import" and shared:
             names.append(_import(tx, shared, author))

@@ -1,6 +1,7 @@
 """The first commit in a folder: starting a new workspace, or taking over one that Link wrote."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 
 from pygit2 import Repository, Tree
@@ -42,8 +43,13 @@ def adopt(workspace: Workspace, repo: Repository, actor: Actor) -> None:
 
 def refuse_code_repository(workspace: Workspace) -> None:
     repo = git.open_repository(workspace)
-    head = git.head_tree(repo) if repo else None
-    if head is not None and not is_workspace_tree(head):
+    if repo is None:
+        return
+    if (head := git.head_tree(repo)) is None:
+        is_ours = _are_workspace_entries(path.name for path in workspace.root.iterdir())
+    else:
+        is_ours = workspace.exists() and is_workspace_tree(head)
+    if not is_ours:
         raise LinkError(
             f"{workspace.root} is a git repository of other files, and your memories must not be committed to it.",
             "Give the workspace a folder of its own, such as ~/link, and move any wiki/ and raw/ there.",
@@ -51,8 +57,11 @@ def refuse_code_repository(workspace: Workspace) -> None:
 
 
 def is_workspace_tree(tree: Tree) -> bool:
-    names = ((entry.name or "").lower() for entry in tree)
-    return bool(git.blob_at(tree, MARKER)) or all(name.startswith(_WORKSPACE_ENTRIES) for name in names)
+    return bool(git.blob_at(tree, MARKER)) or _are_workspace_entries(entry.name or "" for entry in tree)
+
+
+def _are_workspace_entries(names: Iterable[str]) -> bool:
+    return all(name.lower().startswith(_WORKSPACE_ENTRIES) for name in names)
 
 
 def _take_over(edits: Changeset) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Backup archives: the files of `wiki/`, perhaps `raw/`, and the history as a git pack."""
 
-import io
 import os
 import re
 import shutil
@@ -16,7 +15,7 @@ from pygit2 import Oid, Repository
 from linkgit.errors import LinkError
 from linkgit.memory import dates
 from linkgit.memory.names import free_name
-from linkgit.store import packing
+from linkgit.store import git, packing
 from linkgit.store.files import flush_folder
 from linkgit.store.layout import BACKUPS, is_safe
 from linkgit.store.workspace import Workspace
@@ -35,7 +34,7 @@ def archives(workspace: Workspace) -> list[Path]:
     ]
 
 
-def write_archive(workspace: Workspace, repo: Repository, label: str, folders: list[str]) -> tuple[Path, int]:
+def write_archive(workspace: Workspace, label: str, folders: list[str]) -> tuple[Path, int]:
     """Returns the archive and how many files of the workspace it holds. The caller holds the write lock."""
     home = workspace.root / BACKUPS
     home.mkdir(mode=0o700, exist_ok=True)
@@ -46,16 +45,13 @@ def write_archive(workspace: Workspace, repo: Repository, label: str, folders: l
     scratch = workspace.state / "scratch"
     shutil.rmtree(scratch, ignore_errors=True)
     try:
-        packs = packing.build_pack(repo, packing.reachable(repo, [repo.head.peel().id]), scratch)
+        history = _history(workspace, scratch)
         with (scratch / "archive").open("wb") as output:
             with tarfile.open(fileobj=output, mode="w:gz", compresslevel=6, dereference=True) as archive:
                 for file in files:
                     archive.add(file, file.relative_to(workspace.root).as_posix())
-                for file in packs:
+                for file in history:
                     archive.add(file, f"history/{file.name}")
-                head = tarfile.TarInfo(_HEAD)
-                head.size = 40
-                archive.addfile(head, io.BytesIO(str(repo.head.target).encode()))
             output.flush()
             os.fsync(output.fileno())
         path = (scratch / "archive").replace(home / f"{stamp}-{label}{SUFFIX}")
@@ -63,6 +59,17 @@ def write_archive(workspace: Workspace, repo: Repository, label: str, folders: l
         shutil.rmtree(scratch, ignore_errors=True)
     flush_folder(home)
     return path, len(files)
+
+
+def _history(workspace: Workspace, folder: Path) -> list[Path]:
+    """Write the commits as a pack, with a file that names the last one, into a new folder."""
+    repo = git.open_repository(workspace)
+    if repo is None or (head := git.head_commit(repo)) is None:
+        folder.mkdir()
+        return []
+    packs = packing.build_pack(repo, packing.reachable(repo, [head.id]), folder)
+    (folder / "HEAD").write_text(str(head.id), encoding="ascii")
+    return [*packs, folder / "HEAD"]
 
 
 class Archive(NamedTuple):

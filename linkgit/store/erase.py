@@ -2,12 +2,13 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from pygit2 import Repository
 
+from linkgit.memory.model import Memory
 from linkgit.store import git, packing
 from linkgit.store.files import read_file, replace_file
 from linkgit.store.layout import BACKUPS, rules_path, tombstone_path
@@ -26,11 +27,16 @@ def begin_erasing(workspace: Workspace, ids: Iterable[str]) -> None:
     replace_file(workspace.state / _JOURNAL, " ".join(ids).encode(), scratch=workspace.state)
 
 
-def finish_erasing(workspace: Workspace, repo: Repository, *, purging: bool = True) -> dict[str, str]:
-    """Returns the files that still hold the text or link to the name, each with the reason."""
+def finish_erasing(
+    workspace: Workspace, repo: Repository, *, purging: bool = True, known: Sequence[Memory] = ()
+) -> dict[str, str]:
+    """Returns the files that still hold the text or link to the name, each with the reason.
+
+    `known` are versions of the memories that history may not have.
+    """
     journal, head = workspace.state / _JOURNAL, git.head_tree(repo)
     ids = {it for it in journal.read_text(encoding="ascii").split() if git.blob_at(head, tombstone_path(it))}
-    unreached = _erase(workspace, repo, ids) if ids else {}
+    unreached = _erase(workspace, repo, ids, known) if ids else {}
     if purging and purge_is_due(workspace):
         purge(workspace, repo)
     journal.unlink()
@@ -49,14 +55,14 @@ def purge(workspace: Workspace, repo: Repository) -> None:
     (workspace.state / _PURGE_DUE).unlink(missing_ok=True)
 
 
-def _erase(workspace: Workspace, repo: Repository, ids: set[str]) -> dict[str, str]:
+def _erase(workspace: Workspace, repo: Repository, ids: set[str], known: Sequence[Memory]) -> dict[str, str]:
     """History is what knows the words to erase, so it goes last: every step before it can be repeated."""
     commits = commits_from(repo, roots(repo))
     traces = find_traces(repo, commits, ids)
-    if not traces.versions:
+    if not traces.versions and not known:
         return {}
     (workspace.state / _PURGE_DUE).touch()
-    scrubber = Scrubber(traces.versions.values())
+    scrubber = Scrubber([*traces.versions.values(), *known])
     unreached = _scrub_files(workspace, scrubber)
     _remove(workspace.cache)
 

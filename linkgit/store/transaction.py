@@ -66,7 +66,8 @@ def locked_repository(workspace: Workspace) -> Iterator[Repository]:
         if repo.state() != RepositoryState.NONE or repo.head_is_detached:
             raise LinkError(
                 "The workspace is in the middle of a git merge or rebase, or is not on a branch.",
-                f"Run `git status` in {workspace.root}, finish or abort what it shows, and retry.",
+                f"Run `git status` in {workspace.root}, finish or abort what it shows, and retry. "
+                "After a `git pull` that conflicted, abort it: `lnk sync` merges without markers.",
             )
         yield repo
 

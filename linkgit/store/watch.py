@@ -34,9 +34,10 @@ class Watcher:
 
     def stamps(self) -> Stamps:
         with self._lock:
-            if self._has_changed() or time.monotonic() > self._trusted_until:
+            if is_overdue := time.monotonic() > self._trusted_until:
+                self._trusted_until, self._failures = time.monotonic() + _TRUST_SECONDS, 0
+            if self._has_changed() or is_overdue:
                 self._stamps = scan(self._root)
-                self._trusted_until = time.monotonic() + _TRUST_SECONDS
             return self._stamps
 
     def _has_changed(self) -> bool:

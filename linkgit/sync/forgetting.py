@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pygit2 import Commit, Oid, Repository, Tree
 
@@ -22,23 +23,26 @@ from linkgit.store.transaction import Transaction
 from linkgit.sync.remote import Remote
 
 
+class Forgotten(NamedTuple):
+    ids: list[str]  # Of the pages that were erased from this machine.
+    kept_edits: list[str]  # The names under which unsynced edits to them were kept.
+    unreached: list[tuple[str, str]]  # Files that may still hold their text, with the reason.
+
+
 def tombstones(tree: Tree | None) -> dict[str, str]:
     """The blob of each forgotten id's tombstone."""
     found = git.blobs_in(git.subtree(tree, TOMBSTONES)).items()
     return {name_of(name): blob for name, blob in found if re.fullmatch(r"[0-9a-f]{16}\.json", name)}
 
 
-def apply_tombstones(tx: Transaction, remote: Remote, synced: Commit | None) -> tuple[list[str], list[str]]:
-    """Rewrites our history and our copy of theirs, leaving the old objects for `erase.purge`.
-
-    Returns the ids erased from this machine's pages, and the names under which unsynced edits to them were kept.
-    """
+def apply_tombstones(tx: Transaction, remote: Remote, synced: Commit | None) -> Forgotten:
+    """Rewrites our history and our copy of theirs, leaving the old objects for `erase.purge`."""
     repo = tx.repo
     ours, theirs = repo.head.peel(Commit), remote.tip()
     known = tombstones(theirs.tree if theirs else None) | tombstones(ours.tree)
     due = _mentioned(repo, commits_between(repo, [ours, theirs], [synced]), known) if known else set()
     if not due:
-        return [], []
+        return Forgotten([], [], [])
     erased, kept = [], []
     unsynced = {commit.id for commit in commits_between(repo, [ours], [synced, *remote.earlier_tips()])}
     for memory_id in sorted(due):
@@ -52,8 +56,8 @@ def apply_tombstones(tx: Transaction, remote: Remote, synced: Commit | None) -> 
     begin_erasing(tx.workspace, due)
     tx.commit("forget", summarise(sorted(due)), sorted(due))
     with tx.index.closed():
-        finish_erasing(tx.workspace, repo, purging=False)
-    return erased, kept
+        unreached = finish_erasing(tx.workspace, repo, purging=False)
+    return Forgotten(erased, kept, sorted(unreached.items()) if erased else [])
 
 
 def _mentioned(repo: Repository, commits: Iterable[Commit], forgotten: dict[str, str]) -> set[str]:

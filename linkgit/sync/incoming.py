@@ -26,6 +26,13 @@ def check_joinable(repo: Repository, theirs: Commit) -> None:
         )
     if marker := git.blob_at(theirs.tree, MARKER):
         read_marker(git.read_blob(repo, marker))
+    elif "wiki" in theirs.tree:
+        raise LinkError(
+            "The remote is a team's repository, and a sync would show the team your private memories.",
+            "Join it with `lnk team-sync --init --remote URL`, and take it out of the workspace with "
+            "`git remote remove origin`.",
+            synced=False,
+        )
 
 
 def merge_in(tx: Transaction, theirs: Commit) -> Combined | None:

@@ -10,9 +10,11 @@ from pathlib import Path
 from pygit2 import Commit, Repository
 
 from linkgit.errors import LinkError
-from linkgit.sync.transport import Transport, without_credentials
+from linkgit.store.scan import stamp_of
+from linkgit.sync.transport import Push, Transport, without_credentials
 
 _MOST_ATTEMPTS = 12
+_LOCK_SECONDS = 3  # A running git holds a ref for milliseconds.
 
 
 def origin_url(repo: Repository) -> str:
@@ -81,9 +83,27 @@ class Remote:
             self._repo.references.delete(self.tracking_ref)
         return self.tip()
 
+    def push(self, commit: str, *, replacing: str = "") -> tuple[Push, str]:
+        outcome, said = self.transport.push(commit, self.branch, replacing=replacing)
+        if outcome is Push.DONE:
+            self._repo.references.create(self.tracking_ref, commit, force=True)
+        elif outcome is Push.RACED:
+            self._clear_dead_locks()
+        return outcome, said
+
     def remember_branch(self) -> None:
         """Also what makes a plain `git pull` work."""
         if not self.is_known:
             self._repo.config[f"branch.{self._local}.remote"] = "origin"
             self._repo.config[f"branch.{self._local}.merge"] = f"refs/heads/{self.branch}"
             self.is_known = True
+
+    def _clear_dead_locks(self) -> None:
+        """A push to a folder that was killed half way can leave a lock there, which would block every machine."""
+        folder = Path(self.transport.url.removeprefix("file://"))
+        locks = [folder / f"refs/heads/{self.branch}.lock", folder / "HEAD.lock"] if folder.is_absolute() else []
+        if held := {lock: stamp for lock in locks if (stamp := stamp_of(lock))}:
+            time.sleep(_LOCK_SECONDS)
+            for lock, stamp in held.items():
+                if stamp_of(lock) == stamp:
+                    lock.unlink(missing_ok=True)

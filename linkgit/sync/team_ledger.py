@@ -9,11 +9,12 @@ from linkgit.store.layout import TEAM
 from linkgit.store.workspace import Workspace
 
 AUTHOR, READER = "author", "reader"
+TAKEN_BACK = "retracted"  # In place of a version.
 
 
 class Entry(NamedTuple):
     role: str
-    version: str = ""  # The team's version when we last looked; empty if it had none.
+    version: str = ""  # The team's version when we last looked; empty if it never had one.
 
 
 def read_ledger(workspace: Workspace) -> dict[str, Entry]:

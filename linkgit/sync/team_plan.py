@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from linkgit.memory import dates, policy
 from linkgit.memory.model import Memory
 from linkgit.memory.sharing import shared_version
-from linkgit.sync.team_ledger import AUTHOR, Entry
+from linkgit.sync.team_ledger import AUTHOR, TAKEN_BACK, Entry
 from linkgit.sync.team_repository import TeamPages
 
 Action = Literal["export", "retract", "withhold", "import", "update", "remove", "agree", "declined"]
@@ -28,7 +28,7 @@ def plan(
         mine, shared, entry = local.get(key), team.memories.get(key), ledger.get(key)
         is_author = entry.role == AUTHOR if entry else mine is not None and not mine.imported_from
         if is_author:
-            action, reason = _as_author(mine, shared, entry.version if entry else "")
+            action, reason = _as_author(mine, shared, entry.version if entry else "", key in team.retracted)
         else:
             action, reason = _as_reader(mine, shared, entry, key in forgotten), ""
         if action:
@@ -36,17 +36,22 @@ def plan(
     return steps
 
 
-def _as_author(mine: Memory | None, shared: Memory | None, seen: str) -> tuple[Action | None, str]:
+def _as_author(mine: Memory | None, shared: Memory | None, seen: str, was_retracted: bool) -> tuple[Action | None, str]:
     theirs = shared_version(shared) if shared else ""
     if mine is not None and mine.status == "unreadable":
         return None, ""
     if mine is None or not policy.is_meant_for_team(mine, dates.today()):
-        return "retract" if shared else "agree" if seen else None, ""
+        return "retract" if shared else "agree" if (seen or was_retracted) and seen != TAKEN_BACK else None, ""
     ours = shared_version(mine)
-    if ours == theirs:
-        return "agree" if seen != theirs else None, ""
-    if shared and seen not in ("", theirs):
+    if shared and ours == theirs:
+        if seen != theirs or mine.team_update:
+            return "agree", ""
+        if shared.tags == list(mine.tags):
+            return None, ""
+    if shared and seen not in ("", TAKEN_BACK, theirs):
         return "update", ""  # A teammate, or another of this person's machines, changed it there.
+    if not shared and was_retracted and seen != TAKEN_BACK:
+        return "withhold", "another of your machines took it back; run `lnk sync`"
     if not shared and seen == ours:
         return "withhold", "it was removed from the team's repository, and goes out again once it changes"
     reason = policy.objection_to_sharing(mine) or ("" if mine.approved else "it is not approved")

@@ -22,12 +22,16 @@ from linkgit.store.adopt import is_workspace_tree
 from linkgit.store.history import events_from
 from linkgit.store.layout import MARKER, MEMORIES, TEAM_SETTINGS
 from linkgit.store.workspace import Workspace
+from linkgit.sync.remote import origin_url
+
+RETRACTED = "wiki/_retracted/"  # An empty file for each id, so that a machine that is behind does not share it again.
 
 
 class TeamPages(NamedTuple):
     memories: dict[str, Memory]  # By id; read, and untrusted.
     rejected: dict[str, str]  # The reason for each path.
     held: set[str]  # The ids of rejected entries, which are not retracted.
+    retracted: frozenset[str] = frozenset()
 
 
 def team_folder(workspace: Workspace) -> Path | None:
@@ -47,13 +51,25 @@ def open_team_repository(folder: Path, *, create: bool = False) -> Repository | 
     return pygit2.init_repository(folder, bare=True, initial_head="main") if create else None
 
 
+def check_apart(workspace: Workspace) -> None:
+    """A personal sync sends private memories, so it must never go where the team's does."""
+    folder = team_folder(workspace)
+    repos = (git.open_repository(workspace), open_team_repository(folder) if folder else None)
+    personal, team = (origin_url(repo).rstrip("/").removesuffix(".git") if repo else "" for repo in repos)
+    if personal and personal == team:
+        raise LinkError(
+            "Your own remote and the team's are one repository, which would show the team your private memories.",
+            f"Give one of them another URL, with `git remote set-url origin URL` in {workspace.root} or {folder}.",
+        )
+
+
 def read_team(repo: Repository, tip: Commit | None, scanner: Scanner) -> TeamPages:
     """A bad entry is rejected alone."""
     tree = tip.tree if tip else None
     marker = git.blob_at(tree, MARKER)
     if tree is not None and (not is_workspace_tree(tree) or (marker and b"linkgit" in git.read_blob(repo, marker))):
         raise LinkError("The team remote holds code or a personal workspace.", "Give the team a repository of its own.")
-    pages = TeamPages({}, {}, set())
+    pages = TeamPages({}, {}, set(), frozenset(git.blobs_in(git.subtree(tree, RETRACTED))))
     for path, entry in _entries(git.subtree(tree, MEMORIES), MEMORIES):
         data = entry.read_raw() if isinstance(entry, pygit2.Blob) and entry.size <= MAX_PAGE_BYTES else b""
         memory = screened(read_memory(path, data), scanner)

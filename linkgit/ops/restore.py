@@ -1,0 +1,126 @@
+"""Restoring a workspace from a backup."""
+
+from pathlib import Path
+
+from linkgit.errors import LinkError
+from linkgit.memory.model import Memory
+from linkgit.memory.names import name_of
+from linkgit.memory.reading import id_of, read_memory
+from linkgit.ops import Actor, Result, Workspace
+from linkgit.ops.backup import archive_now
+from linkgit.store.adopt import accepted
+from linkgit.store.backup import Archive, open_archive
+from linkgit.store.erase import begin_erasing, finish_erasing
+from linkgit.store.files import MAX_FILE_BYTES, blob_id, stays_inside
+from linkgit.store.index import reading
+from linkgit.store.layout import BACKUPS, MARKER, TEAM, TOMBSTONES, is_committed, is_memory, rules_path
+from linkgit.store.recovery import excluding_sync
+from linkgit.store.scrub import Scrubber
+from linkgit.store.transaction import Transaction, transaction
+from linkgit.store.workspace import read_marker
+from linkgit.sync.team_ledger import AUTHOR, read_ledger
+
+
+def restore_backup(
+    workspace: Workspace,
+    name: str,
+    actor: Actor,
+    *,
+    confirm: bool = False,
+    include_raw: bool = False,
+    safety_backup: bool = True,
+) -> Result:
+    """Make `wiki/` what it was, in a new commit; what was forgotten stays so. Without `confirm`, preview."""
+    candidates = (workspace.root / BACKUPS / name, Path(name).expanduser())
+    if not (path := next((path for path in candidates if path.is_file()), None)):
+        raise LinkError(f'There is no backup "{name}".', f"List them with: {workspace.command('backup', '--list')}")
+    with open_archive(path) as archive:
+        pages, _ = _pages(workspace, archive)
+        roots = ("wiki/", "raw/") if include_raw else ("wiki/",)
+        others = [it for it in archive.members if it.startswith(roots) and not is_committed(it)]
+        if outside := [it for it in (*pages, *others) if not stays_inside(workspace.root, it)]:
+            raise LinkError(f"{outside[0]} would be written through a link, outside the workspace.", "Remove the link.")
+        has_raw = any(it.startswith("raw/") for it in archive.members)
+        result = {
+            "restored": confirm,
+            "confirmation_required": not confirm,
+            "backup": str(path),
+            "name": path.name,
+            "include_raw": include_raw,
+            "restore_roots": ["wiki", "raw"] if has_raw and include_raw else ["wiki"],
+            "skipped_roots": ["raw"] if has_raw and not include_raw else [],
+            "file_count": len(pages) + len(others),
+            "skipped_file_count": len(archive.skipped),
+            **_differences(workspace, pages),
+        }
+        if not confirm:
+            flags = ["--include-raw"] * include_raw
+            return result | {"next": workspace.command("restore-backup", name, *flags, "--confirm")}
+        actor.needs_person(f"Restore {path.name}?", workspace.command("restore-backup", name))
+        needs_safety = safety_backup and workspace.exists()
+        with excluding_sync(workspace), transaction(workspace, actor, create=True) as tx:
+            safety = archive_now(workspace, "pre-restore", include_raw, sparing=path) if needs_safety else None
+            _restore(tx, archive, others, path.name)
+    return result | {"safety_backup": safety}
+
+
+def _pages(workspace: Workspace, archive: Archive) -> tuple[dict[str, bytes], list[Memory]]:
+    """The committed files to restore, and the archive's memories that have been forgotten since.
+
+    An archive that Link wrote has its reviews accepted, as its workspace would.
+    """
+    paths = [path for path, member in archive.members.items() if is_committed(path) and member.size <= MAX_FILE_BYTES]
+    files = {path: archive.read(path) for path in paths}
+    if not files:
+        raise LinkError("The archive holds no wiki pages, so there is nothing to restore.")
+    if "linkgit" not in read_marker(files.pop(MARKER, b"{}")):
+        for path in list(filter(is_memory, files)):
+            files |= accepted(path, files[path])
+    ids = {file.stem for file in (workspace.root / TOMBSTONES).glob("*.json")}
+    gone = [path for path in files if ids and is_memory(path) and id_of(path, files[path]) in ids]
+    forgotten = [read_memory(path, files.pop(path)) for path in gone]
+    left_out = {*map(rules_path, ids), *_shared_since(workspace)}
+    scrubber = Scrubber(forgotten)
+    clean = {path: scrubber.file(path, data) if forgotten else data for path, data in files.items()}
+    return {path: data for path, data in clean.items() if data is not None and path not in left_out}, forgotten
+
+
+def _shared_since(workspace: Workspace) -> set[str]:
+    """The notes of what this person has shared. They are not rolled back, or it could never be retracted."""
+    return {f"{TEAM}{key}.json" for key, entry in read_ledger(workspace).items() if entry.role == AUTHOR}
+
+
+def _differences(workspace: Workspace, pages: dict[str, bytes]) -> Result:
+    present: dict[str, str | None] = {}
+    shared = set()
+    if workspace.exists():
+        with reading(workspace) as index:
+            present = index.blobs()
+            shared = {memory.path for path in _shared_since(workspace) for memory in index.having("id", name_of(path))}
+    differences = {
+        "added": sorted(filter(is_memory, pages.keys() - present.keys())),
+        "changed": sorted(it for it in pages if is_memory(it) and present.get(it, "") not in ("", blob_id(pages[it]))),
+        "removed": sorted(it for it in present.keys() - pages.keys() if is_memory(it) and is_committed(it)),
+    }
+    return differences | {"affects_team": sorted(shared.intersection(differences["changed"] + differences["removed"]))}
+
+
+def _restore(tx: Transaction, archive: Archive, others: list[str], name: str) -> None:
+    workspace = tx.workspace
+    pages, forgotten = _pages(workspace, archive)
+    for path in others:
+        archive.copy(path, workspace.root / path, scratch=workspace.state)
+    kept = {MARKER, *_shared_since(workspace)}
+    for path, blob in tx.index.blobs().items():
+        if blob and path.startswith("wiki/") and path not in kept and not path.startswith(TOMBSTONES):
+            tx.write(path, None)
+    for path, data in pages.items():
+        tx.write(path, data)
+    if ids := {name_of(path) for path in (*tx.index.blobs(), *pages) if path.startswith(TOMBSTONES)}:
+        begin_erasing(workspace, ids)  # The archive's history, catalogue and captures may still hold them.
+    history = archive.restore_history(tx.repo, scratch=workspace.state)
+    is_known = history is None or tx.repo.merge_base(history, tx.repo.head.target) == history
+    tx.commit("restore-backup", name, [], merging=None if is_known else history)
+    if ids:
+        with tx.index.closed():
+            finish_erasing(workspace, tx.repo, known=forgotten)
