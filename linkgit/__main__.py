@@ -1,6 +1,9 @@
 """The entry point of `lnk` and `linkgit`."""
 
 import gc
+import os
+import sys
+from contextlib import suppress
 
 
 def main() -> None:
@@ -9,8 +12,12 @@ def main() -> None:
 
     try:
         lnk()
-    finally:
-        gc.freeze()  # Spares the collection at exit.
+    except SystemExit as done:
+        # Every file is closed by now, and taking the interpreter apart would add a tenth to a recall.
+        with suppress(OSError, AttributeError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(done.code if isinstance(done.code, int) else 1)
 
 
 if __name__ == "__main__":

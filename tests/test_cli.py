@@ -11,7 +11,7 @@ from conftest import LNK, git
 from linkgit.cli import lnk as group
 
 
-@pytest.mark.parametrize("name", sorted(group.commands))
+@pytest.mark.parametrize("name", group.list_commands(None))
 def test_every_command_has_json_an_example_and_a_place_in_the_manual(name):
     command = group.commands[name]
     assert "Example:" in command.help
@@ -113,8 +113,8 @@ def test_a_closed_pipe_is_quiet(lnk):
     lnk("init")
     for number in range(400):
         lnk.write(f"note-{number}.md", "words " * 100)
-    done = subprocess.run(f"{LNK} list --json | head -1", shell=True, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("{\n", "")
+    done = subprocess.run(f"{LNK} list --json | head -c 1", shell=True, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("{", "")
 
 
 def test_bash_completes_commands_and_names(lnk):

@@ -88,6 +88,17 @@ def test_a_copied_page_gets_an_id_of_its_own(lnk):
     assert lnk("show", "lunch")["id"] == original != lnk("show", "a")["id"]
 
 
+def test_changes_in_a_large_folder(lnk):
+    pages = [lnk.write(f"note-{number}.md", f"note{number}") for number in range(600)]
+    lnk("init")
+    pages[0].unlink()
+    pages[1].write_text("changed")
+    lnk.write("month/new.md", "added")
+    undone = lnk("undo")["paths"]
+    assert sorted(undone) == [f"wiki/memories/{name}.md" for name in ("month/new", "note-0", "note-1")]
+    assert (pages[0].read_text(), pages[1].read_text(), lnk.recalled("added")) == ("note0", "note1", [])
+
+
 def test_a_plain_git_pull_shows_in_the_next_read(lnk, home):
     lnk("init")
     lnk.git("clone", lnk.root, home / "other")

@@ -358,6 +358,7 @@ def test_a_remote_that_link_wrote_keeps_its_reviews_and_its_branch(machine, home
     old = Lnk(home / "old")
     old.write("no-force.md", link_page("No force", "Never force push."))
     (old.root / "wiki/_link_schema.json").write_text('{"schema": "link-wiki", "version": 1}')
+    (old.root / ".gitignore").write_text("raw/*\n" * 100)
     old.git("init", "-b", "master")
     old.git("add", ".")
     old.git("commit", "-m", "link sync: initial workspace")

@@ -3,7 +3,6 @@
 Commands import their operation inside their body, so that each loads only what it uses.
 """
 
-from linkgit.cli import backup, history, read, review, sync, workspace, write
 from linkgit.cli.base import lnk
 
-__all__ = ["backup", "history", "lnk", "read", "review", "sync", "workspace", "write"]
+__all__ = ["lnk"]

@@ -3,9 +3,10 @@
 import errno
 import functools
 import io
-import json
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
+_MODULES = ("read", "write", "sync", "review", "history", "workspace", "backup")  # Most used first.
 _SECTIONS = {
     "Every day": ("remember", "recall", "review", "list", "show", "edit", "archive-memory", "forget-memory"),
     "History": ("log", "diff", "blame", "undo"),
@@ -30,13 +32,27 @@ _SECTIONS = {
 
 
 class _Group(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Declaring a command takes time, so modules are loaded only until one has it. A typo loads them all."""
+        for module in _MODULES:
+            if cmd_name not in self.commands:
+                import_module(f"linkgit.cli.{module}")
+        return self.commands.get(cmd_name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self.get_command(ctx, "")
+        return sorted(self.commands)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        everything = self.list_commands(ctx)
         for title, names in _SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl([(name.ljust(14), self.commands[name].get_short_help_str(62)) for name in names])
         listed = {name for names in _SECTIONS.values() for name in names}
         with formatter.section("More"):
-            formatter.write_text(" ".join(sorted(self.commands.keys() - listed)))
+            rest = [name for name in everything if name not in listed]
+            for row in range(0, len(rest), 4):
+                formatter.write(f"  {', '.join(rest[row : row + 4])}\n")
 
 
 class _Command(click.Command):
@@ -84,10 +100,10 @@ def command(
                 if finds_workspace:
                     arguments["workspace"] = find_workspace(arguments["workspace"])
                 result = function(**arguments)
+                text.emit(text.as_json(result) if as_json else render(result))
             except (LinkError, OSError) as error:
                 fail(error, as_json=as_json)
             else:
-                text.emit(json.dumps(result, indent=2) if as_json else render(result))
                 sys.exit(0 if ok(result) else 1)
 
         shared: list[click.Parameter] = [click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")]
@@ -105,9 +121,10 @@ def fail(error: LinkError | OSError, *, as_json: bool = False) -> None:
         if error.errno == errno.EPIPE:
             raise error  # Click ends quietly.
         error = LinkError(f"{error.filename or 'Error'}: {error.strerror or error}.")
-    if as_json:
-        text.emit(json.dumps(error.as_json(), indent=2))
     text.warn(str(error))
+    if as_json:
+        with suppress(OSError):
+            text.emit(text.as_json(error.as_json()))
     sys.exit(error.exit_code)
 
 

@@ -1,5 +1,6 @@
 """Text for the terminal. A memory's own words pass through `inert`, so they cannot move the cursor or hide."""
 
+import json
 import os
 import sys
 
@@ -21,6 +22,11 @@ def emit(text: str) -> None:
         setting = os.environ.get
         plain = setting("NO_COLOR") or setting("LINK_PLAIN") or setting("TERM") == "dumb" or setting("CLICOLOR") == "0"
         click.echo(text, color=False if plain else None)
+
+
+def as_json(result: Result) -> str:
+    """Indented only for a person: Python's fast encoder does not indent."""
+    return json.dumps(result, indent=2 if sys.stdout.isatty() else None)
 
 
 def warn(text: str) -> None:

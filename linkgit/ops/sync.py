@@ -8,14 +8,13 @@ from pygit2 import Commit, Repository
 from linkgit.errors import LinkError
 from linkgit.memory.names import name_of
 from linkgit.ops import Actor, Result, Workspace
-from linkgit.ops.clashes import raise_clashes
 from linkgit.store import erase, git
 from linkgit.store.history import commits_between
 from linkgit.store.layout import is_memory, may_travel
 from linkgit.store.message import Message
 from linkgit.store.patterns import scanner
 from linkgit.store.recovery import syncing
-from linkgit.store.transaction import clear_failures, locked_repository, transaction
+from linkgit.store.transaction import Transaction, clear_failures, locked_repository, transaction
 from linkgit.sync.forgetting import apply_tombstones
 from linkgit.sync.incoming import EditedMeanwhile, check_joinable, merge_in
 from linkgit.sync.remote import Remote, attempts, origin_url, set_origin
@@ -64,8 +63,8 @@ def sync(
                 if run.exchange(scrub=scrub, allow_secret=allow_secret):
                     break
         run.remote.remember_branch()
-        if settled := run.remote.tip():
-            repo.references.create(SYNCED_REF, settled.id, force=True)
+        if (tip := run.remote.tip()) and (settled := repo.merge_base(tip.id, repo.head.target)):
+            repo.references.create(SYNCED_REF, settled, force=True)
     tracked = private_paths(workspace, repo)
     return {**run.result, **tracked, "warnings": run.result["warnings"] + tracked["warnings"]}
 
@@ -151,15 +150,18 @@ class _Run:
                 withhold(tx, commits_between(tx.repo, [head], [theirs]), findings, theirs)
                 self.result["scrubbed"] += [describe(self._workspace, finding) for finding in findings]
             if theirs and (news := commits_between(tx.repo, [theirs], [git.head_commit(tx.repo)])):
-                self._progress("Merging")
-                if merged := merge_in(tx, theirs):
-                    self.result["pulled"] += len(news)
-                    self.result["received"] += sorted(name_of(path) for path in merged.edits if is_memory(path))
-                    self.result["both_versions"] += merged.disputed + merged.kept_twice
-                    self.result["resolutions"] += [{"name": it, "resolution": "disputed"} for it in merged.disputed]
-                    self.result["clashes"] += raise_clashes(
-                        tx, merged.theirs - merged.ours, merged.ours - merged.theirs
-                    )
+                self._merge(tx, theirs, len(news))
+
+    def _merge(self, tx: Transaction, theirs: Commit, commit_count: int) -> None:
+        from linkgit.ops.clashes import raise_clashes
+
+        self._progress("Merging")
+        if merged := merge_in(tx, theirs):
+            self.result["pulled"] += commit_count
+            self.result["received"] += sorted(name_of(path) for path in merged.edits if is_memory(path))
+            self.result["both_versions"] += merged.disputed + merged.kept_twice
+            self.result["resolutions"] += [{"name": it, "resolution": "disputed"} for it in merged.disputed]
+            self.result["clashes"] += raise_clashes(tx, merged.theirs - merged.ours, merged.ours - merged.theirs)
 
     def _screen(self, head: Commit, theirs: Commit | None) -> list[Finding]:
         screen = Screen(self._repo, scanner(self._workspace), theirs)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pygit2
 from pygit2 import Commit, Oid, Repository, Tree
-from pygit2.enums import FileMode, ObjectType, RepositoryOpenFlag
+from pygit2.enums import DiffOption, FileMode, ObjectType, RepositoryOpenFlag
 
 from linkgit.errors import LinkError
 from linkgit.store.workspace import Workspace
@@ -19,6 +19,9 @@ pygit2.settings.enable_fsync_gitdir(True)
 # By default a tree of over 4 KB is never cached, so each lookup in a large folder would read the folder again.
 pygit2.settings.cache_object_limit(ObjectType.TREE, 32 * 1024**2)
 pygit2.settings.cache_max_size(64 * 1024**2)
+
+_LARGE_FOLDER = 500
+_NO_FILE = (FileMode.UNREADABLE, FileMode.COMMIT)  # An absent file, and a submodule.
 
 
 class Change(NamedTuple):
@@ -93,7 +96,15 @@ def read_blob(repo: Repository, blob: str) -> bytes:
 
 
 def changes(old: Tree | None, new: Tree | None, folder: str = "") -> Iterator[Change]:
-    """The files that differ between two trees. Unlike libgit2's diff, this never opens a folder that is the same."""
+    """The files that differ between two trees.
+
+    libgit2's diff opens every folder, changed or not, so it is used only within one that is too large to list here.
+    """
+    if old is not None and new is not None and len(new) > _LARGE_FOLDER:
+        for delta in old.diff_to_tree(new, DiffOption.INCLUDE_TYPECHANGE).deltas:
+            ids = (str(file.id) if file.mode not in _NO_FILE else None for file in (delta.old_file, delta.new_file))
+            yield Change(folder + delta.new_file.path, *ids)
+        return
     olds, news = ({entry.name: entry for entry in tree or ()} for tree in (old, new))
     for name in {**olds, **news}:
         was, now = olds.get(name), news.get(name)

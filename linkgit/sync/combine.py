@@ -146,7 +146,9 @@ def _merge_content(path: str, old: bytes | None, first: bytes, second: bytes) ->
             merged = merge_text((old or b"").decode(), first.decode(), second.decode())
             if merged is not None:
                 return merged.encode()
-    return first if path.startswith((TOMBSTONES, APPROVED_RULES, MARKER, *ROOT_FILES, *GENERATED)) else None
+    if path in ROOT_FILES:
+        return first if second in first else first + b"\n" + second
+    return first if path.startswith((TOMBSTONES, APPROVED_RULES, MARKER, *GENERATED)) else None
 
 
 def _copy_path(path: str, data: bytes) -> str:
