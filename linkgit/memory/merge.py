@@ -10,7 +10,7 @@ from linkgit.memory.model import VISIBILITIES, Memory
 from linkgit.memory.page import MAX_HEADER_CHARS, Page
 from linkgit.memory.reading import read_memory
 from linkgit.memory.values import Value
-from linkgit.memory.wording import wording_of
+from linkgit.memory.wording import has_derived_title, wording_of
 
 _REVIEW = ("review_status", "reviewed_at", "reviewed_by", "review_note", approval.DIGEST_KEY)
 _SETS = ("tags", "anchors", "project_marks", "disputed")
@@ -48,7 +48,7 @@ def merge_pages(path: str, memory_id: str, base: bytes | None, one: bytes, other
     text = merge_text(old.memory.text, first.memory.text, second.memory.text)
     if first.memory.text != second.memory.text and _both_resolved(old, first, second):
         text = None
-    if all(side.memory.title == title_of(side.memory.text) for side in (first, second)):
+    if all(has_derived_title(side.memory) for side in (first, second)):
         collided.pop("title", None)
         fields["title"] = title_of(text or first.memory.text)
     page = _with(first, {"id": memory_id, **fields})
@@ -60,7 +60,7 @@ def merge_pages(path: str, memory_id: str, base: bytes | None, one: bytes, other
     merged = read_memory(path, page.to_bytes())
     if collided or text is None:
         rival = merged._replace(**collided, text=text or second.memory.text)
-        if merged.title == title_of(merged.text) and "title" not in collided:
+        if has_derived_title(merged) and "title" not in collided:
             rival = rival._replace(title=title_of(rival.text))
         disputed = sorted({*merged.disputed, wording_of(rival, against=merged)})
         if sum(map(len, disputed)) > MAX_HEADER_CHARS // 3:

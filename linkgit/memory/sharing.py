@@ -17,3 +17,8 @@ def shared_page(memory: Memory) -> Page:
 def shared_version(memory: Memory) -> str:
     """Changes whenever the shared page does, other than in its tags."""
     return hashlib.sha256(shared_page(memory._replace(tags=())).to_bytes()).hexdigest()[:16]
+
+
+def is_as_received(memory: Memory) -> bool:
+    """Whether the page still says what it did when it was taken from the team."""
+    return memory.team_version == shared_version(memory)

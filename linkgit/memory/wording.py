@@ -12,7 +12,7 @@ from linkgit.memory.values import Value
 
 def wording_of(other: Memory, *, against: Memory) -> str:
     fields = {key: getattr(other, key) for key in COVERED if _differs(other, against, key)}
-    if _has_derived_title(other) and _has_derived_title(against):
+    if has_derived_title(other) and has_derived_title(against):
         fields.pop("title", None)
     if not fields and not other.text.startswith("---"):
         return other.text
@@ -24,7 +24,7 @@ def changes_in(wording: str, *, against: Memory) -> tuple[dict[str, Value | None
     page = Page.parse(wording.encode())
     fields: dict[str, Value | None] = {key: value or None for key, value in page.fields().items() if key in COVERED}
     text = tidy(page.body)
-    fields.setdefault("title", title_of(text) if _has_derived_title(against) else against.title)
+    fields.setdefault("title", title_of(text) if has_derived_title(against) else against.title)
     return fields, text
 
 
@@ -32,5 +32,5 @@ def _differs(one: Memory, other: Memory, key: str) -> bool:
     return list(getattr(one, key)) != list(getattr(other, key))
 
 
-def _has_derived_title(memory: Memory) -> bool:
+def has_derived_title(memory: Memory) -> bool:
     return memory.title == title_of(memory.text)

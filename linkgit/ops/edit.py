@@ -12,6 +12,7 @@ from linkgit.memory.overlap import compare, revise
 from linkgit.memory.page import Page, decode_text
 from linkgit.memory.reading import read_memory
 from linkgit.memory.values import Value
+from linkgit.memory.wording import has_derived_title
 from linkgit.ops import Actor, Result, Workspace, gate, records
 from linkgit.ops.lookup import find
 from linkgit.ops.pages import open_page, put
@@ -115,7 +116,7 @@ def _update_fields(workspace: Workspace, before: Memory, claim: str) -> dict[str
     count = int(before.update_count) if before.update_count.isdecimal() and len(before.update_count) < 10 else 0
     fields: dict[str, Value | None] = {"updated_at": dates.now(), "update_count": str(count + 1)}
     title = title_of(scanner(workspace).redact(claim))
-    restated_old_claim = before.title == title_of(before.text) or compare(before.title, claim) not in ("", "duplicate")
+    restated_old_claim = has_derived_title(before) or compare(before.title, claim) not in ("", "duplicate")
     fields["title"] = title if restated_old_claim else before.title
     return fields
 

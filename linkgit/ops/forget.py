@@ -12,7 +12,7 @@ from linkgit.store import database, git
 from linkgit.store.erase import begin_erasing, finish_erasing
 from linkgit.store.history import deleted_memories
 from linkgit.store.index import Index, reading
-from linkgit.store.layout import LOCAL_INBOX, TEAM, rules_path, tombstone_path
+from linkgit.store.layout import LOCAL_INBOX, rules_path, team_path, tombstone_path
 from linkgit.store.patterns import scanner
 from linkgit.store.recovery import excluding_sync
 from linkgit.store.transaction import transaction
@@ -51,7 +51,7 @@ def forget(workspace: Workspace, identifier: str, actor: Actor, *, confirm: bool
             unreached = finish_erasing(workspace, tx.repo)
         for name in tx.repo.remotes.names():
             unreached[f"git remote {name}"] = f"holds it until the next `{workspace.command('sync')}`"
-        if (workspace.root / f"{TEAM}{memory.id}.json").exists():
+        if (workspace.root / team_path(memory.id)).exists():
             unreached["the team's repository"] = "keeps it in its history; team-sync takes back what you shared"
     return {
         "forgotten": True,

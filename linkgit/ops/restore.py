@@ -13,7 +13,7 @@ from linkgit.store.backup import Archive, open_archive
 from linkgit.store.erase import begin_erasing, finish_erasing
 from linkgit.store.files import MAX_FILE_BYTES, blob_id, stays_inside
 from linkgit.store.index import reading
-from linkgit.store.layout import BACKUPS, MARKER, TEAM, TOMBSTONES, is_committed, is_memory, rules_path
+from linkgit.store.layout import BACKUPS, MARKER, TOMBSTONES, is_committed, is_memory, rules_path, team_path
 from linkgit.store.recovery import excluding_sync
 from linkgit.store.scrub import Scrubber
 from linkgit.store.transaction import Transaction, transaction
@@ -76,7 +76,7 @@ def _pages(workspace: Workspace, archive: Archive) -> tuple[dict[str, bytes], li
     if "linkgit" not in read_marker(files.pop(MARKER, b"{}")):
         for path in list(filter(is_memory, files)):
             files |= accepted(path, files[path])
-    ids = {file.stem for file in (workspace.root / TOMBSTONES).glob("*.json")}
+    ids = workspace.forgotten_ids()
     gone = [path for path in files if ids and is_memory(path) and id_of(path, files[path]) in ids]
     forgotten = [read_memory(path, files.pop(path)) for path in gone]
     left_out = {*map(rules_path, ids), *_shared_since(workspace)}
@@ -87,7 +87,7 @@ def _pages(workspace: Workspace, archive: Archive) -> tuple[dict[str, bytes], li
 
 def _shared_since(workspace: Workspace) -> set[str]:
     """The notes of what this person has shared. They are not rolled back, or it could never be retracted."""
-    return {f"{TEAM}{key}.json" for key, entry in read_ledger(workspace).items() if entry.role == AUTHOR}
+    return {team_path(key) for key, entry in read_ledger(workspace).items() if entry.role == AUTHOR}
 
 
 def _differences(workspace: Workspace, pages: dict[str, bytes]) -> Result:

@@ -6,7 +6,7 @@ from linkgit.memory.inputs import check_line
 from linkgit.memory.model import Memory
 from linkgit.memory.project import Project
 from linkgit.memory.screening import screened
-from linkgit.memory.sharing import shared_version
+from linkgit.memory.sharing import is_as_received
 from linkgit.ops import Actor, Result, Workspace, gate, records
 from linkgit.ops.changes import last_approved, unified_diff
 from linkgit.ops.inbox import waiting
@@ -56,6 +56,7 @@ def approve(workspace: Workspace, identifier: str, actor: Actor, *, note: str = 
             page = page.approved(note)
             page.commit("review")
         after = page.as_served()
+    remaining = records.issues(after)
     return {
         "updated": updated,
         **records.heading(after),
@@ -63,8 +64,8 @@ def approve(workspace: Workspace, identifier: str, actor: Actor, *, note: str = 
         "previous_review_status": before.review_status,
         "review_status": "reviewed",
         "enforce": list(after.enforce),
-        "remaining_issue_count": len(records.issues(after)),
-        "remaining_issues": records.issues(after),
+        "remaining_issue_count": len(remaining),
+        "remaining_issues": remaining,
     }
 
 
@@ -116,7 +117,7 @@ def _check_approvable(workspace: Workspace, memory: Memory, shown: str) -> None:
 
 def _needs_choice(memory: Memory) -> bool:
     """A plain approval takes the team's update, unless that would overwrite the person's own words."""
-    return bool(memory.disputed or (memory.team_update and memory.team_version != shared_version(memory)))
+    return bool(memory.disputed or (memory.team_update and not is_as_received(memory)))
 
 
 def _awaits_approval(memory: Memory) -> bool:

@@ -9,12 +9,12 @@ from pygit2 import Commit, Repository
 from linkgit.errors import LinkError
 from linkgit.memory.model import Memory
 from linkgit.memory.names import free_name
-from linkgit.memory.sharing import shared_page, shared_version
+from linkgit.memory.sharing import is_as_received, shared_page
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.team_inbox import take_in
 from linkgit.store import git
 from linkgit.store.index import Filter, Index, reading
-from linkgit.store.layout import MEMORIES, TEAM_SETTINGS, TOMBSTONES
+from linkgit.store.layout import MEMORIES, TEAM_SETTINGS
 from linkgit.store.message import Message, summarise
 from linkgit.store.patterns import scanner
 from linkgit.store.recovery import syncing
@@ -77,7 +77,7 @@ def team_sync(
     if repo is None or not origin_url(repo):
         with reading(workspace) as index:
             nobody = TeamPages({}, {}, set())
-            steps = plan(_local(index, nobody), nobody, {}, ())
+            steps = plan(_local(index, set(read_ledger(workspace))), nobody, {}, ())
         return _report(steps, nobody) | {"ready": False, "dry_run": True, "next": _init_command(workspace)}
 
     check_apart(workspace)
@@ -98,12 +98,13 @@ def team_sync(
 
 
 def _plan(index: Index, team: TeamPages) -> list[Step]:
-    forgotten = {file.stem for file in (index.workspace.root / TOMBSTONES).glob("*.json")}
-    return plan(_local(index, team), team, read_ledger(index.workspace), forgotten)
+    ledger = read_ledger(index.workspace)
+    return plan(_local(index, {*team.memories, *ledger}), team, ledger, index.workspace.forgotten_ids())
 
 
-def _local(index: Index, team: TeamPages) -> dict[str, Memory]:
-    known = [it for key in {*team.memories, *read_ledger(index.workspace)} for it in index.having("id", key)]
+def _local(index: Index, ids: set[str]) -> dict[str, Memory]:
+    """The memories with team visibility, and those with these ids."""
+    known = [it for key in ids for it in index.having("id", key)]
     return {memory.id: memory for memory in index.memories(Filter(visibility="team")) + known}
 
 
@@ -157,7 +158,7 @@ def _report(steps: list[Step], team: TeamPages) -> Result:
         return next((memory.name for memory in (step.local, step.shared) if memory), step.id)
 
     def is_edited_here(step: Step) -> bool:
-        return step.local is not None and step.local.team_version != shared_version(step.local)
+        return step.local is not None and not is_as_received(step.local)
 
     return {
         **{key: sorted(name(step) for step in steps if step.action == action) for key, action in _REPORTED.items()},

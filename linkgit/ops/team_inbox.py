@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from linkgit.memory.model import Memory
-from linkgit.memory.sharing import shared_page, shared_version
+from linkgit.memory.sharing import is_as_received, shared_page, shared_version
 from linkgit.memory.wording import wording_of
 from linkgit.ops.clashes import raise_clashes
 from linkgit.ops.lifecycle import archived_fields
@@ -51,13 +51,13 @@ def _offer_update(tx: Transaction, mine: Memory, shared: Memory, author: str) ->
     page = open_page(tx, mine.path).changed({"team_author": author})
     wording = wording_of(shared, against=page.memory)
     page = page.changed({"team_update": wording})
-    if not mine.approved and not mine.edited_since_review and mine.team_version == shared_version(page.memory):
+    if not mine.approved and not mine.edited_since_review and is_as_received(page.memory):
         settled(page, wording)
 
 
 def _remove(tx: Transaction, mine: Memory) -> Entry | None:
     """Its author took it back. A page with the person's own edits is archived rather than deleted."""
-    if mine.status != "unreadable" and mine.team_version == shared_version(mine):
+    if mine.status != "unreadable" and is_as_received(mine):
         tx.write(mine.path, None)
         tx.write(rules_path(mine.id), None)
         return None

@@ -58,3 +58,7 @@ def rules_path(memory_id: str) -> str:
 
 def tombstone_path(memory_id: str) -> str:
     return f"{TOMBSTONES}{memory_id}.json"
+
+
+def team_path(memory_id: str) -> str:
+    return f"{TEAM}{memory_id}.json"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linkgit.errors import LinkError
-from linkgit.store.layout import MARKER, MEMORIES
+from linkgit.store.layout import MARKER, MEMORIES, TOMBSTONES
 
 FORMAT = 1
 
@@ -60,6 +60,9 @@ class Workspace(NamedTuple):
     def is_adopted(self) -> bool:
         """False for a workspace as Link left it, whose reviews have no digests yet."""
         return "linkgit" in self.marker() or (self.state / "adopted").exists()
+
+    def forgotten_ids(self) -> set[str]:
+        return {file.stem for file in (self.root / TOMBSTONES).glob("*.json")}
 
     def command(self, name: str, *arguments: str) -> str:
         """A command line to suggest. It names this workspace unless `lnk` would find it anyway."""

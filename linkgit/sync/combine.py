@@ -49,9 +49,7 @@ def combine(repo: Repository, base: Tree | None, ours: Tree, theirs: Tree) -> Co
             placed |= _merge_page(key, old, one, other, result)
         elif other:
             placed[key] = other  # Also if we deleted it: an edit outweighs a deletion.
-    for key, file in my_new.items():
-        result.edits[file.path] = None
-        placed.setdefault(key, file)
+    result.edits.update(dict.fromkeys(file.path for file in my_new.values()))
     result.edits.update(_with_distinct_names(placed, my_new, your_new))
 
     for path, (_, before, after) in yours.items():

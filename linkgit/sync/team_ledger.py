@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from linkgit.store.changeset import Changeset
-from linkgit.store.layout import TEAM
+from linkgit.store.layout import TEAM, team_path
 from linkgit.store.workspace import Workspace
 
 AUTHOR, READER = "author", "reader"
@@ -26,4 +26,4 @@ def read_ledger(workspace: Workspace) -> dict[str, Entry]:
 
 
 def note(edits: Changeset, memory_id: str, entry: Entry | None) -> None:
-    edits.write(f"{TEAM}{memory_id}.json", (json.dumps(entry._asdict()) + "\n").encode() if entry else None)
+    edits.write(team_path(memory_id), (json.dumps(entry._asdict()) + "\n").encode() if entry else None)

@@ -14,7 +14,7 @@ from linkgit.memory import policy
 from linkgit.memory.model import Memory
 from linkgit.memory.names import free_name, name_of
 from linkgit.memory.page import MAX_PAGE_BYTES
-from linkgit.memory.reading import id_of, read_memory
+from linkgit.memory.reading import read_memory
 from linkgit.memory.screening import screened
 from linkgit.memory.secrets import Scanner
 from linkgit.store import git
@@ -75,7 +75,7 @@ def read_team(repo: Repository, tip: Commit | None, scanner: Scanner) -> TeamPag
         memory = screened(read_memory(path, data), scanner)
         if reason := _objection(entry, memory, pages):
             pages.rejected[scanner.redact(path)] = reason
-            pages.held.add(id_of(path, data))
+            pages.held.add(memory.id)
         else:
             pages.memories[memory.id] = memory
     # Link never took a page back, so one that is archived, or that another replaces, counts as retracted.
