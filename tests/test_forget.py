@@ -145,3 +145,14 @@ def test_a_note_without_an_id_is_forgotten_with_its_earlier_wordings(lnk):
         lnk("remember", f"other{number}")
     lnk("forget-memory", "flat", "--confirm")
     assert lnk.places_holding("quillfeather") == []
+
+
+def test_the_persons_own_folders_in_raw_are_neither_recalled_nor_deleted(lnk):
+    lnk("remember", CLAIM, "--title", "Flat")
+    sources = [lnk.root / "raw" / folder / "letter.md" for folder in ("inbox", "edits")]
+    for source in sources:
+        source.parent.mkdir(parents=True)
+        source.write_text(CLAIM)
+    assert lnk.recalled("landlord") == ["flat"]
+    assert len(lnk("forget-memory", "flat", "--confirm")["not_reached"]) == 2
+    assert [source.read_text() for source in sources] == [CLAIM, CLAIM]

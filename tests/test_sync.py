@@ -264,6 +264,7 @@ def test_forget_reaches_a_machine_that_was_offline_with_commits_of_its_own(pair,
     assert not in_remote(home, "redis")
     assert not in_remote(home, "zebrafinch")
 
+    assert result["warnings"] == []
     kept = b("show", result["kept_edits"][0])
     assert (kept["text"], b.recalled("zebrafinch")) == ("Ask the zebrafinch first.", [])
     assert kept["name"] in [item["name"] for item in b("memory-inbox")["items"]]

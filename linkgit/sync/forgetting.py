@@ -57,6 +57,8 @@ def apply_tombstones(tx: Transaction, remote: Remote, synced: Commit | None) -> 
     tx.commit("forget", summarise(sorted(due)), sorted(due))
     with tx.index.closed():
         unreached = finish_erasing(tx.workspace, repo, purging=False)
+    for name in kept:  # Kept on purpose, and reported as such.
+        unreached.pop(f"{LOCAL_INBOX}{name}.md", None)
     return Forgotten(erased, kept, sorted(unreached.items()) if erased else [])
 
 
