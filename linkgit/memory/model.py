@@ -62,6 +62,10 @@ class Memory(NamedTuple):
     injection_warnings: Sequence[str] = ()
     secret_warnings: Sequence[str] = ()
     faults: Sequence[Sequence[str]] = ()  # (issue code, message) for each value that could not be understood.
+    # How the memory stands against the code around the caller. Set as it is served there, and never stored.
+    code_verdict: str = ""
+    code_findings: Sequence[str] = ()  # Any of these makes it stale.
+    code_notes: Sequence[str] = ()
 
     @property
     def approved(self) -> bool:

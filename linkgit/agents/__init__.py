@@ -1,0 +1,1 @@
+"""What the coding agents read, and where."""

@@ -1,0 +1,1 @@
+"""Memories as the instruction files of a code repository."""

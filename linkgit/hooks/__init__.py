@@ -1,0 +1,1 @@
+"""What git runs. It is dispatched before click loads."""

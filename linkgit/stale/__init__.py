@@ -1,0 +1,1 @@
+"""Whether a text still matches the code that it describes."""
