@@ -32,3 +32,9 @@ class ConsentNeeded(LinkError):
     def __init__(self, question: str, command: str) -> None:
         super().__init__("Only the person can decide this, so nothing was changed.", f"Ask them to run: {command}")
         self.question = question
+
+
+class CannotCheck(LinkError):
+    """A check could not be made, which is never an all-clear."""
+
+    exit_code = 2

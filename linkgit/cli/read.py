@@ -66,6 +66,8 @@ def _state(memory: Result) -> str:
         return str(memory["status"])
     if memory["review_status"] != "reviewed":
         return "pending"
+    if memory["code_findings"]:
+        return "stale"
     return {"ready": "approved", "needs_review": "review due", "disabled": "expired"}[memory["recall"]["state"]]
 
 

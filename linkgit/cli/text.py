@@ -68,9 +68,9 @@ def table(rows: list[list[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
-def patch(diff: str) -> str:
+def patch(diff: str, *, indent: str = "") -> str:
     colours = {"+": "green", "-": "red", "@": "cyan"}
-    return "\n".join(click.style(line, fg=colours.get(line[:1])) for line in inert(diff).splitlines())
+    return "\n".join(click.style(indent + line, fg=colours.get(line[:1])) for line in inert(diff).splitlines())
 
 
 def memory(found: Result) -> str:
@@ -87,7 +87,16 @@ def memory(found: Result) -> str:
         *(dim(f"  rule: {rule}") for rule in rules),
         caution(f"  Applies only when: {found['applies_when']}") if is_fenced_out else None,
         caution(f"  {found['recall']['reason']}") if found["recall"]["state"] != "ready" else None,
+        *(dim(f"  {note}") for note in found["code_notes"]),
     )
+
+
+def finding(found: Result) -> str:
+    """In the form that editors and terminals turn into a link."""
+    others = [str(line) for line in found.get("lines", ())[1:]]
+    said = found["reason"] + (f"; also line{'s' * (len(others) > 1)} {', '.join(others)}" if others else "")
+    place = bold(f"{found['file']}:{found['line']}:")
+    return f"{place} {inert('warning: ' + said) if found['severity'] == 'guidance' else caution(said)}"
 
 
 def versions(statements: list[str]) -> str:

@@ -42,6 +42,7 @@ def _show(card: Result, position: str) -> str:
     heading = text.lines(
         f"{text.dim(position)}  {text.bold(card['name'])}  {text.dim('from ' + (card['source'] or 'a file'))}",
         *(text.caution(issue["message"]) for issue in card["issues"]),
+        *map(text.dim, card["code_notes"]),
     )
     if card["needs_choice"]:
         return text.paragraphs(heading, text.versions(card["versions"]))

@@ -8,6 +8,7 @@ import click
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, name_argument, project_option, type_option
 from linkgit.cli.progress import Progress
+from linkgit.memory.anchors import read_anchors
 from linkgit.memory.model import SCOPES, VISIBILITIES
 from linkgit.ops import Result, Workspace
 
@@ -21,6 +22,7 @@ def _saved(result: Result) -> str:
     where = f"project {result['project']}" if result["project"] else "every project"
     return text.lines(
         f"Remembered {text.bold(result['name'])} ({result['memory_type']}, {result['visibility']}, for {where}).",
+        *(text.dim(f"Anchored to {anchor.label}") for anchor in read_anchors(result["anchors"])),
         result["supersedes"] and f"Archived {text.inert(result['supersedes'])}, which it replaces.",
         None
         if result["recall"]["default_enabled"]
@@ -45,6 +47,7 @@ def _saved(result: Result) -> str:
 @click.option("--supersedes", metavar="NAME", help="Archive this memory in favour of the new one.")
 @click.option("--context", help="Surrounding text that helps to find it.")
 @click.option("--enforce", multiple=True, metavar="RULE", help="Such as 'ask command: git push --force*'.")
+@click.option("--anchor", "anchors", multiple=True, metavar="PATH[:SYMBOL]", help="Code that it is about.")
 @_allow_duplicate
 @_allow_conflict
 @_allow_secret
@@ -52,6 +55,7 @@ def remember(
     workspace: Workspace,
     claim: str,
     project: str,
+    anchors: tuple[str, ...],
     allow_duplicate: bool,
     allow_conflict: bool,
     allow_secret: bool,
@@ -68,7 +72,7 @@ def remember(
 
     draft = Draft(_or_stdin(claim), **{key: value for key, value in fields.items() if value})
     allow = Allow(allow_duplicate, allow_conflict, allow_secret)
-    return remember(workspace, draft, actor(), project=project, allow=allow)
+    return remember(workspace, draft, actor(), project=project, anchors=anchors, allow=allow)
 
 
 def updated(result: Result) -> str:

@@ -89,6 +89,8 @@ def remember_memory(
     supersedes: str = "",
     context: str = "",
     enforce: str | list[str] = "",
+    anchors: list[str] | None = None,
+    context_path: str = "",
     allow_duplicate: bool = False,
     allow_conflict: bool = False,
     allow_secret: bool = False,
@@ -97,7 +99,7 @@ def remember_memory(
 
     memory_type: preference, decision, project, fact, note or procedure. scope: user, project or global.
     visibility: private, project or team. Dates are YYYY-MM-DD. supersedes: the name of the memory it replaces.
-    enforce: rules such as "ask command: git push --force*".
+    enforce: rules such as "ask command: git push --force*". anchors: PATH or PATH:SYMBOL, if the text names no code.
     """
     if isinstance(enforce, str):
         enforce = re.split(r"(?i)\n|[,;] *(?=(?:ask |deny )?(?:command|write|read):)", enforce)
@@ -118,8 +120,11 @@ def remember_memory(
         enforce=[rule for rule in enforce if rule.strip()],
     )
     allow = Allow(allow_duplicate, allow_conflict, allow_secret)
-    result = remember(call.workspace, draft, call.actor, project=project, allow=allow)
-    labels = ("memory_type", "scope", "project", "visibility", "review_status", "supersedes", "enforce")
+    folder = context_path or "."
+    result = remember(
+        call.workspace, draft, call.actor, project=project, folder=folder, anchors=anchors or (), allow=allow
+    )
+    labels = ("memory_type", "scope", "project", "visibility", "review_status", "supersedes", "enforce", "anchors")
     return _only(result, "created", "name", "path", *labels, "enforce_suggestions", "injection_warnings", "next")
 
 

@@ -1,7 +1,8 @@
 """Whether two claims say the same thing, or plainly cannot both hold. Rules on words; no model."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from linkgit.memory.words import Word, significant, words
@@ -69,6 +70,25 @@ def revise(claim: str, update: str) -> tuple[str, str]:
     return "".join(pieces), old.strip()
 
 
+def clashing_pairs(claims: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """The positions of one-sentence claims that conflict, the earlier first, with the reason."""
+    statements = [_statement(claim) for claim in claims]
+    # Claims can only clash if their subjects are the same, or would be without one word.
+    by_subject: dict[frozenset[str], dict[_Statement, int]] = defaultdict(dict)
+    for at, statement in enumerate(statements):
+        subject = frozenset(statement.subject)
+        keys = [subject, *(subject - {word} for word in subject if len(subject) > 3)]
+        for earlier in sorted({other for key in keys for other in by_subject[key].values()}):
+            if statements[earlier] != statement and (why := _clash(statement, statements[earlier])):
+                yield earlier, at, why
+        for key in keys if len(by_subject[subject]) < _MOST_SENTENCES else ():
+            by_subject[key].setdefault(statement, at)
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_BREAK.split(text)[::2][:_MOST_SENTENCES]
+
+
 def _repeats(new: str, old: str) -> bool:
     if not significant(new):
         return new.casefold().split() == old.casefold().split()
@@ -107,7 +127,7 @@ def _clash(a: _Statement, b: _Statement) -> str:
 
 
 def _statements(text: str) -> list[_Statement]:
-    return [_statement(sentence) for sentence in _SENTENCE_BREAK.split(text)[::2][:_MOST_SENTENCES]]
+    return [_statement(sentence) for sentence in sentences(text)]
 
 
 def _statement(text: str) -> _Statement:

@@ -83,6 +83,7 @@ def issues(memory: Memory, today: str) -> list[Issue]:
     if memory.status == "stale":
         found.append(Issue("stale_status", "high", "Marked as stale.", "archive"))
     found += _from_elsewhere(memory)
+    found += [Issue("stale_reference", "high", f"Stale: {finding}.", "edit") for finding in memory.code_findings]
     if memory.approved:
         if memory.review_after and memory.review_after <= today:
             found.append(Issue("review_due", "medium", f"Due for review since {memory.review_after}.", "review"))

@@ -5,11 +5,12 @@ from collections import Counter
 
 from linkgit.memory import dates, policy
 from linkgit.memory.conditions import applicability
-from linkgit.memory.model import TYPES
+from linkgit.memory.model import TYPES, Memory
 from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace, records
 from linkgit.ops.inbox import review_queue, waiting
 from linkgit.ops.status import status_of
+from linkgit.ops.verdicts import Judge
 from linkgit.recall.search import search
 from linkgit.store.index import BINDING, Filter, Index, reading
 from linkgit.store.layout import CAPTURES
@@ -55,12 +56,13 @@ def essentials(
     scope = find_project(workspace, project, folder)
     with reading(workspace) as index:
         memories = _relevant(index, query, limit, scope, folder)
-        return {"project": scope.name, "memories": memories, "needs_review": index.count(waiting(scope))}
+        queue = review_queue(index, scope, limit=0, stale=_known_stale(index, scope, folder))
+    return {"project": scope.name, "memories": memories, "needs_review": queue["count"]}
 
 
 def _brief(index: Index, query: str, limit: int, project: Project, folder: str) -> Result:
     relevant = _relevant(index, query, limit, project, folder)
-    review = review_queue(index, project, limit=limit)
+    review = review_queue(index, project, limit=limit, stale=_known_stale(index, project, folder))
     captures = len(list((index.workspace.root / CAPTURES).glob("*.md")))
     return {
         "query": query,
@@ -81,17 +83,24 @@ def _brief(index: Index, query: str, limit: int, project: Project, folder: str) 
     }
 
 
+def _known_stale(index: Index, project: Project, folder: str) -> list[Memory]:
+    return Judge(index.workspace, folder, around=project).stale(index, only_known=True)
+
+
 def _relevant(index: Index, query: str, limit: int, project: Project, folder: str) -> list[Result]:
-    where, folder = Filter(project, served_on=dates.today()), os.path.abspath(folder)
+    where, judge = Filter(project, served_on=dates.today()), Judge(index.workspace, folder, around=project)
+    folder = os.path.abspath(folder)
     if query.strip():
-        hits = search(index, query, where, limit=limit, folder=folder)
+        hits = search(index, query, where, limit=limit, folder=folder, judge=judge)
         return [records.hit(hit) for hit in hits if policy.may_volunteer(hit.memory)]
-    return [
-        records.served(memory)
+    fitting = [
+        memory
         for memory in index.memories(where, order=BINDING, limit=limit + 50)
         if policy.may_volunteer(memory)
         and applicability(memory.applies_when, project=project.name, folder=folder, task="") != "out_of_context"
-    ][:limit]
+    ]
+    stale_last = sorted(judge(fitting[: 2 * limit]), key=lambda memory: bool(memory.code_findings))
+    return [records.served(memory) for memory in stale_last[:limit]]
 
 
 def _profile(index: Index, project: Project, limit: int) -> Result:

@@ -6,6 +6,7 @@ from linkgit.memory.names import slug
 from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace, records
 from linkgit.ops.lookup import find
+from linkgit.ops.verdicts import Judge
 from linkgit.store.index import Filter, reading
 from linkgit.store.project import find_project
 
@@ -25,14 +26,16 @@ def list_memories(
     if not everything:
         where = where._replace(served_on=dates.today())
     with reading(workspace) as index:
-        found = [records.served(memory) for memory in index.memories(where, limit=limit)]
+        found = [
+            records.served(memory) for memory in Judge(workspace, around=scope)(index.memories(where, limit=limit))
+        ]
         total, stored = index.count(where), index.count()
     return {"count": len(found), "total": total, "memory_count": stored, "project": scope.name, "memories": found}
 
 
 def show(workspace: Workspace, identifier: str) -> Result:
     with reading(workspace) as index:
-        memory = find(index, identifier)
+        [memory] = Judge(workspace)([find(index, identifier)])
     return {**records.served(memory), "context": memory.context, "issues": records.issues(memory)}
 
 

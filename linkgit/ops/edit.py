@@ -14,8 +14,10 @@ from linkgit.memory.reading import read_memory
 from linkgit.memory.values import Value
 from linkgit.memory.wording import has_derived_title
 from linkgit.ops import Actor, Result, Workspace, gate, records
+from linkgit.ops.anchoring import anchors_for, renewed_anchors
 from linkgit.ops.lookup import find
 from linkgit.ops.pages import open_page, put
+from linkgit.ops.verdicts import Judge
 from linkgit.store.files import read_file
 from linkgit.store.index import reading
 from linkgit.store.layout import UNSAVED_EDITS
@@ -48,8 +50,9 @@ def update(
         allow = gate.Allow(duplicate=True, conflict=allow_conflict)
         overlap = gate.check_overlaps(tx.index, before._replace(text=text), allow, is_new=False)
         if updated := claim != before.text:
-            fields = {**approval.WITHDRAWN, **_update_fields(workspace, before, claim), "last_update_source": source}
+            fields = {**approval.WITHDRAWN, **reworded_fields(workspace, before, claim), "last_update_source": source}
             page = page.changed(fields, text=claim)
+            page = page.anchored(anchors_for(Judge(workspace), page.memory, was=before.text))
             page.commit("update")
         after = page.as_served()
     return {
@@ -91,12 +94,15 @@ def save_edit(
         fields: dict[str, Value | None] = {"id": before.id}
         if proposed.text != before.text:
             gate.check_overlaps(tx.index, proposed._replace(id=before.id), allow, is_new=False)
-            fields |= _update_fields(workspace, before, proposed.text)
+            fields |= reworded_fields(workspace, before, proposed.text)
             if proposed.title != before.title:
                 fields.pop("title", None)
         page = put(tx, path, Page.parse(edited).with_fields(fields))
+        judge = Judge(workspace)
+        if proposed.text != before.text:
+            page = page.anchored(anchors_for(judge, page.memory, was=before.text))
         if actor.kind == "person":
-            page = page.approved()
+            page = page.anchored(renewed_anchors(judge, page.memory)).approved()
         elif not (current.approved and page.memory.digest == current.digest):
             page = page.changed(approval.WITHDRAWN)
         updated = page.commit("edit")
@@ -112,7 +118,7 @@ def _check_updatable(workspace: Workspace, memory: Memory, project: str) -> None
         raise LinkError(f"{memory.name} belongs to another project ({memory.project}).", "Leave out --project.")
 
 
-def _update_fields(workspace: Workspace, before: Memory, claim: str) -> dict[str, Value | None]:
+def reworded_fields(workspace: Workspace, before: Memory, claim: str) -> dict[str, Value | None]:
     count = int(before.update_count) if before.update_count.isdecimal() and len(before.update_count) < 10 else 0
     fields: dict[str, Value | None] = {"updated_at": dates.now(), "update_count": str(count + 1)}
     title = title_of(scanner(workspace).redact(claim))

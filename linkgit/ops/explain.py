@@ -7,12 +7,13 @@ from linkgit.memory.names import slug
 from linkgit.ops import Result, Workspace, records
 from linkgit.ops.history import log
 from linkgit.ops.lookup import find
+from linkgit.ops.verdicts import Judge
 from linkgit.store.index import Index, reading
 
 
 def explain(workspace: Workspace, identifier: str) -> Result:
     with reading(workspace) as index:
-        memory = find(index, identifier)
+        [memory] = Judge(workspace)([find(index, identifier)])
         older, newer = _chain(index, memory, "supersedes"), _chain(index, memory, "superseded_by")
     item = records.inbox_item(workspace, memory)
     relations = [

@@ -48,6 +48,7 @@ def compact(memory: Result) -> Result:
         "review_status": memory["review_status"],
         "disputed": memory["disputed"] and [shorten(wording, 300) for wording in memory["disputed"][:2]],
         "caution": state["reason"] if state["state"] != "ready" else "",
+        "code": " ".join(f"{note}." for note in memory["code_notes"]) or memory["code_verdict"],
     }
     return {key: value for key, value in item.items() if value}
 

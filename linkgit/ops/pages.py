@@ -1,6 +1,6 @@
 """The steps that every change to a memory shares, inside a transaction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from linkgit.errors import LinkError
@@ -30,6 +30,9 @@ class OpenPage(NamedTuple):
         if not own_id(page.to_bytes()):
             fields = {"id": self.memory.id, **fields}  # A derived id depends on the name, so it is pinned now.
         return put(self.tx, self.memory.path, page.with_fields(fields))
+
+    def anchored(self, anchors: Sequence[str]) -> "OpenPage":
+        return self if list(anchors) == list(self.memory.anchors) else self.changed({"anchors": anchors or None})
 
     def approved(self, note: str = "") -> "OpenPage":
         owner = approved_rules.ApprovedRules(self.tx.workspace).owner(self.memory)

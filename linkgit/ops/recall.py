@@ -6,6 +6,7 @@ from linkgit.memory import dates
 from linkgit.memory.claim import steps_of
 from linkgit.memory.inputs import check_line
 from linkgit.ops import Result, Workspace, records
+from linkgit.ops.verdicts import Judge
 from linkgit.recall.search import Hit, search
 from linkgit.store.index import Filter, reading
 from linkgit.store.project import find_project
@@ -30,7 +31,8 @@ def recall(
     elif not as_of:
         where = where._replace(served_on=dates.today())
     with reading(workspace) as index:
-        hits = search(index, query, where, limit=limit, folder=os.path.abspath(folder))
+        judge = Judge(workspace, folder, around=where.project)
+        hits = search(index, query, where, limit=limit, folder=os.path.abspath(folder), judge=judge)
         unreadable = index.memories(Filter(status="unreadable"), limit=3)
     return {
         "query": query,
@@ -49,7 +51,8 @@ def recipes(workspace: Workspace, *, limit: int = 50, project: str = "") -> Resu
     """The procedures, with their triggers and steps."""
     where = Filter(find_project(workspace, project), served_on=dates.today(), memory_type="procedure")
     with reading(workspace) as index:
-        found = [records.served(it) | {"steps": steps_of(it.text)} for it in index.memories(where, limit=limit)]
+        procedures = Judge(workspace, around=where.project)(index.memories(where, limit=limit))
+    found = [records.served(it) | {"steps": steps_of(it.text)} for it in procedures]
     return {"count": len(found), "project": where.project.name, "recipes": found}
 
 

@@ -1,14 +1,19 @@
 """Saving a new memory."""
 
+from collections.abc import Sequence
+
 from linkgit.memory.claim import title_of
 from linkgit.memory.draft import Draft
 from linkgit.memory.inputs import check_line
+from linkgit.memory.reading import read_memory
 from linkgit.memory.rules import suggest_rules
 from linkgit.memory.values import as_text
 from linkgit.ops import Actor, Result, Workspace, gate, records
+from linkgit.ops.anchoring import anchors_for
 from linkgit.ops.clashes import settle_clashes
 from linkgit.ops.lifecycle import archived_fields, describe_rules
 from linkgit.ops.pages import OpenPage, add, open_page
+from linkgit.ops.verdicts import Judge
 from linkgit.store.patterns import scanner
 from linkgit.store.project import find_project
 from linkgit.store.transaction import transaction
@@ -17,14 +22,28 @@ __all__ = ["Draft", "remember"]
 
 
 def remember(
-    workspace: Workspace, draft: Draft, actor: Actor, *, project: str = "", allow: gate.Allow = gate.NOTHING
+    workspace: Workspace,
+    draft: Draft,
+    actor: Actor,
+    *,
+    project: str = "",
+    folder: str = ".",
+    anchors: Sequence[str] = (),
+    allow: gate.Allow = gate.NOTHING,
 ) -> Result:
-    """Save a memory in one commit. It is approved if a person typed it, and pending otherwise."""
+    """Save a memory in one commit. It is approved if a person typed it, and pending otherwise.
+
+    It is anchored to the code around `folder` that its text names, and to `anchors`, each `PATH[:SYMBOL]`.
+    """
     draft = draft.checked()
     fields = {key: value if isinstance(value, str) else "\n".join(value) for key, value in draft._asdict().items()}
     secrets = gate.check_secrets(workspace, fields | {"project": project}, allowed=allow.secret)
     check_line("project", project)
-    page = draft.to_page(find_project(workspace, project))
+    around = find_project(workspace, project, folder)
+    page, judge = draft.to_page(around), Judge(workspace, folder, around=around)
+    if judge.checkout or anchors:
+        asked = [check_line("anchor", anchor) for anchor in anchors]
+        page = page.with_fields({"anchors": anchors_for(judge, read_memory("", page.to_bytes()), asked=asked) or None})
     if secrets:  # The title becomes the name, which goes into commit messages.
         redact = scanner(workspace).redact
         page = page.with_fields({"title": redact(draft.title) or title_of(redact(draft.text))})

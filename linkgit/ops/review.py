@@ -8,12 +8,14 @@ from linkgit.memory.project import Project
 from linkgit.memory.screening import screened
 from linkgit.memory.sharing import is_as_received
 from linkgit.ops import Actor, Result, Workspace, gate, records
+from linkgit.ops.anchoring import renewed_anchors
 from linkgit.ops.changes import last_approved, unified_diff
 from linkgit.ops.inbox import waiting
 from linkgit.ops.lookup import find
 from linkgit.ops.pages import open_page
 from linkgit.ops.resolve import settled
 from linkgit.ops.statement import question, review_token, reworded, statement
+from linkgit.ops.verdicts import Judge
 from linkgit.store.index import URGENT, Index, reading
 from linkgit.store.message import summarise
 from linkgit.store.patterns import scanner
@@ -23,7 +25,7 @@ from linkgit.store.transaction import transaction
 def review_card(workspace: Workspace, identifier: str) -> Result:
     """All that a person should see before approving: the text, what changed since their last approval, the rules."""
     with reading(workspace) as index:
-        memory = find(index, identifier)
+        [memory] = Judge(workspace)([find(index, identifier)])
     others = [reworded(memory, wording) for wording in memory.other_wordings]
     needs_choice = _needs_choice(memory)
     proposed, earlier = (others[0], memory) if others and not needs_choice else (memory, None)
@@ -45,17 +47,19 @@ def approve(workspace: Workspace, identifier: str, actor: Actor, *, note: str = 
     """Approve a memory as it stands, or the team's update to it. `shown` is the token of the card that was seen."""
     note = check_line("note", note)
     gate.check_secrets(workspace, {"note": note})
+    judge = Judge(workspace)
     with transaction(workspace, actor) as tx:
         page = open_page(tx, identifier)
         before = page.as_served()
         _check_approvable(workspace, before, shown)
-        if updated := bool(note) or _awaits_approval(before):
-            if before.team_update:
-                page = settled(page, page.memory.team_update)
+        if before.team_update:
+            page = settled(page, page.memory.team_update)
+        page = page.anchored(renewed_anchors(judge, page.memory))
+        if updated := bool(note) or _awaits_approval(before) or page.memory.digest != before.digest:
             actor.needs_person(question(page.as_served(), note), workspace.command("review-memory", before.name))
             page = page.approved(note)
             page.commit("review")
-        after = page.as_served()
+        [after] = judge([page.as_served()])
     remaining = records.issues(after)
     return {
         "updated": updated,
@@ -64,6 +68,7 @@ def approve(workspace: Workspace, identifier: str, actor: Actor, *, note: str = 
         "previous_review_status": before.review_status,
         "review_status": "reviewed",
         "enforce": list(after.enforce),
+        "anchors": list(after.anchors),
         "remaining_issue_count": len(remaining),
         "remaining_issues": remaining,
     }
@@ -98,7 +103,9 @@ def approve_all(workspace: Workspace, actor: Actor, *, confirm: bool = False, no
 def _approvable(index: Index) -> tuple[list[Memory], list[Memory]]:
     plain: list[Memory] = []
     flagged: list[Memory] = []
-    for memory in filter(_awaits_approval, index.memories(waiting(Project()), order=URGENT)):
+    for memory in Judge(index.workspace)(
+        list(filter(_awaits_approval, index.memories(waiting(Project()), order=URGENT)))
+    ):
         is_flagged = any(issue.severity == "high" for issue in policy.issues(memory, dates.today()))
         (flagged if is_flagged else plain).append(memory)
     return plain, flagged

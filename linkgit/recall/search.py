@@ -1,6 +1,7 @@
 """Lexical recall: BM25 finds candidates, and how much of the question each one covers sets its confidence."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from linkgit.memory.conditions import applicability
@@ -16,6 +17,7 @@ _CANDIDATES = 40
 _VAGUE = frozenset("call use get make go work need want thing way set handl know like say take put look happen".split())
 _STRONG, _MODERATE = 0.7, 0.4
 _OUT_OF_CONTEXT = 0.4
+_STALE = 0.6
 _UNAPPROVED = 0.97  # Enough to break a tie, and no more.
 
 
@@ -32,8 +34,16 @@ class Hit(NamedTuple):
         return "strong" if self.coverage >= _STRONG else "moderate"
 
 
-def search(index: Index, query: str, where: Filter, *, limit: int, folder: str = "") -> list[Hit]:
-    """Any text is a valid query."""
+def search(
+    index: Index,
+    query: str,
+    where: Filter,
+    *,
+    limit: int,
+    folder: str = "",
+    judge: Callable[[list[Memory]], list[Memory]] = list,
+) -> list[Hit]:
+    """Any text is a valid query. `judge` gives memories their verdicts, and a stale one ranks lower."""
     query = query[:MAX_QUERY_CHARS]
     asked = _weighted_words(index, query)
     terms = dict.fromkeys(term for word in asked for term in (word.stem, *word.parts))
@@ -46,7 +56,17 @@ def search(index: Index, query: str, where: Filter, *, limit: int, folder: str =
             score = match.score / matches[0].score * (1 + coverage) / 2
             score *= (_OUT_OF_CONTEXT if fit == "out_of_context" else 1) * (1 if memory.approved else _UNAPPROVED)
             hits.append(Hit(memory, score, coverage, fit))
-    return sorted(hits, key=lambda hit: -hit.score)[:limit]
+    return _best(sorted(hits, key=lambda hit: -hit.score), limit, judge)
+
+
+def _best(hits: list[Hit], limit: int, judge: Callable[[list[Memory]], list[Memory]]) -> list[Hit]:
+    """A verdict can take time, so more hits are judged only while stale ones leave room for them."""
+    best: list[Hit] = []
+    while hits and (room := limit - sum(hit.score >= hits[0].score for hit in best)) > 0:
+        batch, hits = hits[:room], hits[room:]
+        for hit, memory in zip(batch, judge([hit.memory for hit in batch]), strict=True):
+            best.append(hit._replace(memory=memory, score=hit.score * (_STALE if memory.code_findings else 1)))
+    return sorted(best, key=lambda hit: -hit.score)[:limit]
 
 
 def _weighted_words(index: Index, query: str) -> dict[Word, float]:

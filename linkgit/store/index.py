@@ -35,6 +35,7 @@ class Filter(NamedTuple):
     visibility: str = ""
     tag: str = ""
     admitted: bool = False
+    names_code: bool = False
 
 
 _CONDITIONS = {
@@ -43,6 +44,7 @@ _CONDITIONS = {
     "due_on": "inbox_from <= :due_on",
     "urgent_on": "urgent_from <= :urgent_on",
     "admitted": "admitted",
+    "names_code": "names_code",
     "memory_type": "memory_type = :memory_type",
     "visibility": "visibility = :visibility",
     "status": "status = :status",

@@ -1,0 +1,149 @@
+"""Commands that hold memories against the code."""
+
+import sys
+from collections.abc import Callable
+
+import click
+
+from linkgit.cli import text
+from linkgit.cli.base import actor, command, project_option
+from linkgit.cli.progress import Progress
+from linkgit.ops import Result, Workspace
+
+_MOST_DOUBTS = 8
+
+repo_option = click.option("--repo", default=".", metavar="FOLDER", help="The code repository; by default, this one.")
+
+
+def _memories(result: Result) -> str:
+    def listing(key: str, paint: Callable[[str], str]) -> list[str]:
+        return [
+            text.lines(
+                text.bold(item["name"]),
+                *(
+                    text.lines(paint(f"  {it['evidence']}"), text.patch(it.get("diff", ""), indent="    "))
+                    for it in item["findings"]
+                ),
+            )
+            for item in result[key]
+        ]
+
+    counts = {
+        "stale": result["flagged"],
+        "with a warning": len(result["warnings"]),
+        "not fully checked": len(result["unchecked"]),
+    }
+    summary = ", ".join(f"{count} {label}" for label, count in counts.items() if count) or "none is stale"
+    return text.paragraphs(
+        text.lines(*(f"Fixed {text.bold(it['name'])}, now pending: {_rename(it)}" for it in result["fixed"])),
+        *listing("memories", text.caution),
+        *listing("warnings", text.inert),
+        *listing("unchecked", text.dim),
+        text.lines(
+            f"Checked {text.counted(result['checked'])}: {summary}.",
+            "Edit, archive or approve them with: lnk review" if result["flagged"] else None,
+        ),
+    )
+
+
+def _instructions(result: Result) -> str:
+    if not result["checked"]:
+        return "This repository has no instruction files, such as AGENTS.md."
+    doubts, warnings = result["unchecked"], len(result["findings"]) - result["flagged"]
+    counts = {"to fix": result["flagged"], "to consider": warnings, "not checked": len(doubts)}
+    summary = ", ".join(f"{count} {label}" for label, count in counts.items() if count) or "nothing to fix"
+    return text.paragraphs(
+        text.lines(*(f"{text.inert(it['file'])}:{it['line']}: fixed {_rename(it)}" for it in result["fixed"])),
+        text.lines(*map(text.finding, result["findings"])),
+        text.lines(
+            *(text.dim(f"{it['file']}:{it['line']}: {it['reason']}") for it in doubts[:_MOST_DOUBTS]),
+            text.dim(f"and {len(doubts) - _MOST_DOUBTS} more; --json lists all") if doubts[_MOST_DOUBTS:] else None,
+        ),
+        f"Checked {result['checked']} instruction file{'s' * (result['checked'] != 1)}: {summary}.",
+    )
+
+
+def _rename(fixed: Result) -> str:
+    return text.inert(f"{fixed['reference']} is now {fixed['successor']}")
+
+
+def _report(result: Result) -> str:
+    if (style := click.get_current_context().params["style"]) != "text":
+        from linkgit.cli import annotations
+
+        return annotations.FORMATS[style](result)
+    return _instructions(result) if "files" in result else _memories(result)
+
+
+def _exit_code(result: Result) -> int:
+    warned = [it["reason"] == "changed" for item in result.get("warnings", ()) for it in item["findings"]]
+    is_strict_failure = click.get_current_context().params["strict"] and any([*warned, *result.get("findings", ())])
+    return 1 if result["flagged"] or is_strict_failure else 2 if result["unchecked"] else 0
+
+
+@command("stale", _report, exit_code=_exit_code)
+@repo_option
+@click.option("--instructions", is_flag=True, help="Check AGENTS.md and its kin instead. Needs no workspace.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too, such as code that has changed.")
+@click.option("--fix", is_flag=True, help="Write the new name of whatever was plainly renamed.")
+@click.option("--format", "style", type=click.Choice(["text", "github", "sarif"]), default="text", help="For CI.")
+@project_option
+def stale(
+    workspace: Workspace, repo: str, instructions: bool, strict: bool, fix: bool, style: str, project: str
+) -> Result:
+    """Find what the code has outgrown.
+
+    Exits 0 if all is well, 1 if there is something to fix, and 2 if something could not be checked. A line that
+    holds lnk:ignore, such as in a comment, is left alone.
+
+    Example: lnk stale --instructions
+    """
+    with Progress("Searching history"):
+        if instructions:
+            from linkgit.ops.stale_instructions import stale_instructions
+
+            return stale_instructions(workspace, repo, project=project, fix=fix)
+        from linkgit.ops.stale import stale
+
+        return stale(workspace, repo, project=project, fix_as=actor() if fix else None)
+
+
+def _why(result: Result) -> str:
+    place = ":".join(filter(None, (result["path"], result["symbol"]))) or "this repository's code"
+    return text.paragraphs(*map(text.memory, result["memories"])) or text.inert(f"No memory is about {place}.")
+
+
+@command("why", _why)
+@click.argument("target", metavar="PATH[:SYMBOL]")
+@repo_option
+def why(workspace: Workspace, target: str, repo: str) -> Result:
+    """List the memories about a piece of code.
+
+    Example: lnk why src/auth.py:refresh_token
+    """
+    from linkgit.ops.why import why
+
+    return why(workspace, target, repo=repo)
+
+
+def _hooks(result: Result) -> str:
+    effect = "blocks" if result["strict"] else "warns about"
+    state = f"Installed in {result['folder']}. Pre-commit {effect} a commit that breaks a memory or an instruction."
+    absent = f"linkgit's hooks are not {'all ' * any(result['hooks'].values())}in {result['folder']}."
+    return text.lines(text.inert(state if result["installed"] else absent), *map(text.caution, result["notes"]))
+
+
+@command("git-hooks", _hooks)
+@click.argument("action", type=click.Choice(["install", "uninstall", "status"]))
+@repo_option
+@click.option("--strict", is_flag=True, help="Block a commit that breaks a memory or an instruction.")
+def git_hooks(workspace: Workspace, action: str, repo: str, strict: bool) -> Result:
+    """Hear at commit time what a change breaks.
+
+    Example: lnk git-hooks install
+    """
+    from linkgit.ops import git_hooks
+
+    if action == "install":
+        return git_hooks.install(workspace, repo, python=sys.executable, strict=strict)
+    return git_hooks.uninstall(repo) if action == "uninstall" else git_hooks.status(repo)

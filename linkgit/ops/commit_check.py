@@ -1,0 +1,75 @@
+"""What git's hooks ask: what the commit being made would break, and afterwards, to bring verdicts up to date."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from linkgit.memory import dates
+from linkgit.memory.model import Memory
+from linkgit.ops import Result, Workspace
+from linkgit.stale.checkout import Checkout
+from linkgit.stale.code import Code
+from linkgit.stale.instructions import check_files, instruction_files
+from linkgit.stale.reference import Outcome, Reference
+from linkgit.stale.staged import Touched
+from linkgit.store.index import Filter, reading
+from linkgit.store.lock import Busy, locked
+from linkgit.store.project import find_project
+
+
+def broken_by_commit(workspace: Workspace, repo: str = ".", *, index_file: str = "") -> Result:
+    """The memories and instruction lines that hold at HEAD and not with what is staged, and those whose code changes."""
+    with Code(Checkout.required(repo), depth=0, index_file=index_file) as code:
+        touched = Touched(code)
+        if not touched.paths:
+            return {"broken": [], "changed": []}
+        results = [
+            (f"{file.path}:{it.line}", outcome)
+            for file, it, outcome in check_files(code, instruction_files(code), is_wanted=touched.is_named_in)
+        ]
+        results += _in_memories(code, touched, _memories(workspace, repo, touched))
+    caused = [(place, outcome) for place, outcome in dict.fromkeys(results) if outcome.cause and not outcome.cause.id]
+    return {
+        "broken": [{"place": place, "reason": it.message} for place, it in caused if it.is_stale],
+        "changed": [{"place": place, "reason": it.message} for place, it in caused if it.reason == "changed"],
+    }
+
+
+def _memories(workspace: Workspace, repo: str, touched: Touched) -> list[Memory]:
+    if not workspace.exists():
+        return []
+    where = Filter(find_project(workspace, "", repo), served_on=dates.today(), names_code=not touched.has_manifest)
+    with reading(workspace) as index:
+        return [
+            it
+            for it in index.memories(where)
+            if touched.is_named_in(it.text) or any(map(touched.has_anchor, it.anchors))
+        ]
+
+
+def _in_memories(code: Code, touched: Touched, memories: Sequence[Memory]) -> list[tuple[str, Outcome]]:
+    if not memories:
+        return []
+    from linkgit.stale.memories import check_memories
+
+    def is_wanted(memory: Memory, reference: Reference) -> bool:
+        return (
+            touched.has_anchor(reference.name)
+            if reference.kind == "anchor"
+            else touched.is_named_in(f"`{reference.name}`")
+        )
+
+    return [
+        (f"memory {it.memory.name}", outcome)
+        for it in check_memories(code, memories, is_wanted)
+        for _, outcome in it.results
+    ]
+
+
+def refresh_verdicts(workspace: Workspace, repo: str = ".") -> None:
+    """One at a time, and not for each step of a rebase. A verdict that is missed is worked out when it is needed."""
+    from linkgit.ops.stale import stale
+
+    git_dir = Checkout.required(repo).git_dir
+    if workspace.cache.exists() and not (git_dir / "rebase-merge/git-rebase-todo").is_file():
+        with suppress(Busy), locked(workspace.cache / "refresh-lock", wait=2):
+            stale(workspace, repo)

@@ -1,0 +1,56 @@
+"""`lnk git-hooks`: putting our checks into a code repository's git hooks, and taking them out."""
+
+import os
+import re
+import shlex
+import shutil
+
+from linkgit import templates
+from linkgit.ops import Result, Workspace
+from linkgit.stale.checkout import Checkout
+from linkgit.stale.hook_files import EVENTS, Hooks
+
+
+def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool = False) -> Result:
+    """For all the repository's worktrees. Installing again only changes the settings."""
+    checkout = Checkout.required(repo)
+    hooks = Hooks.of(checkout)
+    settings = {"PYTHON": python, "WORKSPACE": str(workspace.root), "OPTIONS": "--strict" * strict}
+    script = re.sub(r"@([A-Z]+)@", lambda name: shlex.quote(settings[name[1]]), templates.read("git-hook.sh").decode())
+    for event in EVENTS:
+        hooks.add(event)
+    hooks.script.parent.mkdir(exist_ok=True)
+    hooks.script.write_bytes(os.fsencode(script))
+    result = status(repo)
+    if hooks.folder.is_relative_to(checkout.top) and not hooks.folder.is_relative_to(checkout.common_dir):
+        result["notes"].append(
+            "The hooks are in your working tree. Our lines are safe to commit: elsewhere they do nothing."
+        )
+    if not workspace.exists():
+        result["notes"].append(f"There is no workspace at {workspace.root} yet, so only instruction files are checked.")
+    return result
+
+
+def uninstall(repo: str = ".") -> Result:
+    hooks = Hooks.of(Checkout.required(repo))
+    for event in EVENTS:
+        hooks.remove(event)
+    shutil.rmtree(hooks.script.parent, ignore_errors=True)
+    return status(repo)
+
+
+def status(repo: str = ".") -> Result:
+    checkout = Checkout.required(repo)
+    hooks = Hooks.of(checkout)
+    script = hooks.script.read_text(encoding="utf-8", errors="replace") if hooks.script.exists() else ""
+    present = {event: bool(script) and hooks.has(event) for event in EVENTS}
+    strict = "\noptions=--strict\n" in script
+    missing = [event for event in EVENTS if script and not present[event]]
+    return {
+        "repo": str(checkout.top),
+        "folder": str(hooks.folder),
+        "installed": all(present.values()),
+        "strict": strict,
+        "hooks": present,
+        "notes": [f"Another tool has rewritten {', '.join(missing)}. Run: lnk git-hooks install"] if missing else [],
+    }

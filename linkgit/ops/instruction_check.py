@@ -1,0 +1,99 @@
+"""Running every check on a repository's instruction files."""
+
+from collections.abc import Sequence
+
+from linkgit.memory import dates
+from linkgit.memory.model import Memory
+from linkgit.ops import Result, Workspace
+from linkgit.stale import findings, reach
+from linkgit.stale.checkout import Checkout
+from linkgit.stale.code import Code
+from linkgit.stale.contradictions import contradictions
+from linkgit.stale.instructions import UNTRACKED, Located, check_files, instruction_files
+from linkgit.store.index import Filter, reading
+from linkgit.store.project import find_project
+
+
+def check_instructions(
+    workspace: Workspace, checkout: Checkout, *, project: str, fix: bool
+) -> tuple[Result, list[str] | None]:
+    """The result, and the files that it rests on; None if one of them changed meanwhile."""
+    with Code(checkout) as code:
+        files = instruction_files(code)
+        results = check_files(code, files)
+    if fix:
+        from linkgit.ops.stale_fix import fix_files
+
+        if fixed := fix_files(checkout, results):
+            return check_instructions(workspace, checkout, project=project, fix=False)[0] | {"fixed": fixed}, None
+    found = stale_findings(results)
+    found += [
+        *reach.oversize(files),
+        *reach.hidden(files),
+        *contradictions(files, _approved(workspace, checkout, project)),
+    ]
+    doubts = {
+        (file.path, outcome.message): it
+        for file, it, outcome in reversed(results)
+        if outcome.reason == "unknown" and not it.is_guess
+    }
+    unchecked = [
+        {"file": path, "line": it.line, "check": it.kind, "reference": it.name, "reason": why}
+        for (path, why), it in doubts.items()
+    ]
+    unchecked += [
+        {
+            "file": it.path,
+            "line": 1,
+            "check": "limit",
+            "reference": it.path,
+            "reason": f"{it.path} could not be checked: it is unreadable, or over 2 MiB",
+        }
+        for it in files
+        if it.size > 4 and not it.text
+    ]
+    result = {
+        "repo": str(checkout.top),
+        "files": [{"path": file.path, "kind": file.kind} for file in files],
+        "checked": len(files),
+        "findings": sorted(found, key=lambda it: (it["file"], it["line"])),
+        "flagged": sum(finding["severity"] != "guidance" for finding in found),
+        "unchecked": sorted(unchecked, key=lambda it: (it["file"], it["line"])),
+        "fixed": [],
+        "contradiction_model": False,
+    }
+    witnesses = sorted(
+        {*UNTRACKED, *(file.path for file in files), *(it for *_, outcome in results for it in outcome.witnesses if it)}
+    )
+    return result, None if checkout.changed_since(code.opened_at, witnesses) else witnesses
+
+
+def stale_findings(results: Sequence[Located]) -> list[Result]:
+    """One for each stale reference in a file, at its first line, with all its lines."""
+    found: dict[tuple[str, str], Result] = {}
+    for file, reference, outcome in results:
+        if outcome.is_stale:
+            finding = found.setdefault(
+                (file.path, outcome.message),
+                {
+                    **{
+                        "kind": "stale",
+                        "file": file.path,
+                        "line": reference.line,
+                        "lines": [],
+                        "check": reference.kind,
+                    },
+                    **{"reason": findings.sentence(outcome), "verdict": outcome.reason, "severity": "stale"},
+                    **findings.details(reference, outcome),
+                },
+            )
+            finding["lines"] = sorted({*finding["lines"], reference.line})
+    return list(found.values())
+
+
+def _approved(workspace: Workspace, checkout: Checkout, project: str) -> list[Memory]:
+    if not workspace.exists():
+        return []
+    with reading(workspace) as index:
+        memories = index.memories(Filter(find_project(workspace, project, checkout.top), served_on=dates.today()))
+    return [memory for memory in memories if memory.approved]

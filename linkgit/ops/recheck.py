@@ -1,0 +1,70 @@
+"""Working verdicts out, and entering them in the ledger."""
+
+from collections.abc import Mapping, Sequence
+
+from linkgit.errors import CannotCheck
+from linkgit.memory.model import Memory
+from linkgit.stale import findings
+from linkgit.stale.checkout import Checkout
+from linkgit.stale.code import Code
+from linkgit.stale.ledger import Entry, Ledger
+from linkgit.stale.memories import Report, check_memories
+from linkgit.stale.reference import Reference
+
+_RECENT_COMMITS = 3000
+
+
+def recheck(
+    checkout: Checkout, ledger: Ledger, memories: Sequence[Memory], earlier: Mapping[str, Entry]
+) -> dict[str, Entry]:
+    """For someone who is waiting. It reads recent history, and leaves out the slow searches for words that only may
+    be names, unless a full check has shown that they are."""
+
+    def is_wanted(memory: Memory, reference: Reference) -> bool:
+        entry = earlier.get(memory.id)
+        return _key(reference) not in entry.idle if entry else not reference.is_guess
+
+    had_findings = any(earlier[it.id].findings for it in memories if it.id in earlier)
+    try:
+        with Code(checkout, depth=-1 if had_findings else _RECENT_COMMITS) as code:
+            return enter(code, ledger, memories, check_memories(code, memories, is_wanted))
+    except CannotCheck as error:
+        return {memory.id: Entry("unknown", notes=[f"Could not be checked: {error.cause}"]) for memory in memories}
+
+
+def enter(code: Code, ledger: Ledger, memories: Sequence[Memory], reports: Sequence[Report]) -> dict[str, Entry]:
+    """A doubt is not kept, nor a verdict on a file that changed while it was being reached."""
+    entries = {memory.id: Entry(stamp=code.checkout.stamp(())) for memory in memories}
+    entries |= {report.memory.id: _entry(code, report) for report in reports}
+    ledger.keep(
+        (memory, entry)
+        for memory in memories
+        if (entry := entries[memory.id]).verdict != "unknown"
+        and not code.checkout.changed_since(code.opened_at, entry.witnesses)
+    )
+    return entries
+
+
+def _entry(code: Code, report: Report) -> Entry:
+    told = [outcome for _, outcome in findings.worth_telling(report.results)]
+    witnesses = sorted({path for _, outcome in report.results for path in outcome.witnesses if path})
+    idle = [
+        it
+        for it, outcome in report.results
+        if outcome.reason == "unrelated" or (outcome.reason == "unknown" and it.is_guess)
+    ]
+    return Entry(
+        verdict=findings.worst([*told, *(outcome for it, outcome in report.results if it.kind == "anchor")]),
+        findings=[findings.sentence(outcome) for outcome in told if outcome.is_stale],
+        notes=[findings.sentence(outcome) for outcome in told if not outcome.is_stale],
+        witnesses=witnesses,
+        stamp=code.checkout.stamp(witnesses),
+        head=code.head_stamp if told or not all((code.checkout.top / it).exists() for it in witnesses) else "",
+        idle=sorted(
+            {_key(it) for it in (*idle, *report.passed_over) if it.kind in ("symbol", "env_var", "url") or it.is_guess}
+        ),
+    )
+
+
+def _key(reference: Reference) -> str:
+    return f"{reference.kind} {reference.name}"

@@ -1,0 +1,72 @@
+"""`lnk why`: the memories about a file, a folder or a symbol."""
+
+import re
+
+from linkgit.memory import dates
+from linkgit.memory.anchors import read_anchors
+from linkgit.memory.model import Memory
+from linkgit.ops import Result, Workspace, records
+from linkgit.ops.verdicts import Judge
+from linkgit.stale import paths
+from linkgit.stale.anchoring import locate, split_target
+from linkgit.stale.checkout import Checkout
+from linkgit.stale.code import Code
+from linkgit.stale.memories import check_memories
+from linkgit.stale.mentions import references_in
+from linkgit.store.index import Filter, reading
+
+
+def why(workspace: Workspace, target: str, *, repo: str = ".") -> Result:
+    """Those anchored there, wherever the code was when they were saved, and those whose text names it.
+
+    A target that is no path is taken for a symbol in any file.
+    """
+    checkout, judge = Checkout.required(repo), Judge(workspace, repo)
+    with reading(workspace) as index:
+        memories = judge(index.memories(Filter(judge.project, served_on=dates.today(), names_code=True)))
+    with Code(checkout) as code:
+        name, symbol = split_target(target)
+        path = locate(code, name, checkout.place_of(repo))
+        if not symbol and path not in code.tree.paths and "/" not in name and path not in code.history.paths:
+            path, symbol = next(((it, "") for it in code.tree.paths.ending_in(name)), ("", name))
+        found = [memory for memory in memories if _is_about(code, memory, path, symbol)]
+    return {
+        "repo": str(checkout.top),
+        "path": path,
+        "symbol": symbol,
+        "count": len(found),
+        "memories": list(map(records.served, found)),
+    }
+
+
+def _is_about(code: Code, memory: Memory, path: str, symbol: str) -> bool:
+    anchors = read_anchors(memory.anchors)
+    if anchors and not memory.code_verdict:
+        return False  # They are in another repository.
+    if anchors and memory.code_verdict != "fresh":
+        for report in check_memories(code, [memory], lambda _, reference: reference.kind == "anchor"):
+            anchors += filter(None, report.renewed.values())
+    places = [(anchor.path, anchor.symbol) for anchor in anchors]
+    if any(part in memory.text for part in path.split("/")):
+        named = [
+            it
+            for reference in references_in(memory.text)
+            if reference.kind == "path"
+            for it in paths.resolve(code, reference) or [reference.name]
+        ]
+        places += [(it, "") for it in named if all(it != anchor.path for anchor in anchors)]
+    is_named = not symbol or bool(re.search(rf"(?<!\w){re.escape(symbol.rpartition('.')[2])}(?!\w)", memory.text))
+    return (not path and bool(symbol) and is_named) or any(
+        _overlap(f"/{path}/", f"/{at}/") or not path
+        for at, name in places
+        if (is_named and not (symbol and name)) or (name and _same(symbol, name))
+    )
+
+
+def _overlap(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one)
+
+
+def _same(asked: str, anchored: str) -> bool:
+    """A type and its members are about one another."""
+    return f".{asked}." in f".{anchored}." or f".{asked}.".startswith(f".{anchored}.")

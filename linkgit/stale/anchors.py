@@ -1,0 +1,160 @@
+"""The verdict on an anchor: what has happened to its code since it was seen."""
+
+import difflib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from linkgit.memory.anchors import Anchor
+from linkgit.stale import paths, symbols
+from linkgit.stale.anchoring import anchor_on
+from linkgit.stale.code import Code
+from linkgit.stale.fingerprint import fingerprint
+from linkgit.stale.history import Change, Commit
+from linkgit.stale.lineage import Place, definitions_in, follow
+from linkgit.stale.reference import Outcome, Reference, fresh, unknown
+from linkgit.stale.syntax import Definition, parse
+from linkgit.stale.values import assigned, readings, value_of
+
+_MOST_DIFF_LINES = 80
+
+
+class Verdict(NamedTuple):
+    outcomes: list[Outcome]
+    renewed: Anchor | None  # The anchor as an approval today would record it. None if its code is gone.
+
+
+def check_anchor(code: Code, anchor: Anchor, references: Sequence[Reference]) -> Verdict:
+    """`references` are those of the memory's text, which tell whether a move or a new value makes it wrong."""
+    if not anchor.symbol:
+        return _check_path(code, anchor, references)
+    data = code.tree.read(anchor.path)
+    if data is None and anchor.path in code.tree.paths.files:
+        return Verdict([unknown(anchor.label, "this clone lacks the file")], anchor)
+    if found := definitions_in(anchor.path, data or b"", anchor.symbol):
+        outcome = _check_body(code, anchor, anchor.path, found, references)
+        is_settled = outcome.reason in ("changed", "contradicted")
+        return Verdict([outcome], _renewed(code, anchor, anchor.path, found[0]) if is_settled else anchor)
+
+    fate = follow(code, Place(anchor.path, anchor.symbol))
+    if not fate or _predates(code, fate.cause.commit, anchor):
+        return Verdict([_not_here(code, anchor)], anchor)
+    if not fate.place:
+        if (
+            not fate.cause.commit.id
+            and parse(anchor.path, data or b"").has_errors
+            and anchor.symbol.rpartition(".")[2].encode() in (data or b"")
+        ):
+            return Verdict([unknown(anchor.label, "the file has a syntax error")], anchor)
+        message = f"{anchor.symbol} was removed from {anchor.path}"
+        return Verdict([Outcome("removed", message, "", fate.cause.commit, (anchor.path,))], None)
+    path, symbol = fate.place
+    found = definitions_in(path, code.tree.read(path) or b"", symbol)
+    body = _check_body(code, anchor, path, found, references)
+    outcomes = [
+        _moved(code, anchor, fate.place, fate.cause, references),
+        *([body] if body.diff or body.is_stale else []),
+    ]
+    return Verdict(outcomes, _renewed(code, anchor, path, found[0]))
+
+
+def is_about(reference: Reference, anchor: Anchor) -> bool:
+    """Whether the anchor's verdict answers for the reference too."""
+    if reference.kind == "path":
+        return f"/{anchor.path}".endswith("/" + reference.name.removeprefix("./").strip("/"))
+    is_name = reference.kind in ("symbol", "constant", "env_var")
+    return is_name and reference.name.rpartition(".")[2] == anchor.symbol.rpartition(".")[2]
+
+
+def _check_path(code: Code, anchor: Anchor, references: Sequence[Reference]) -> Verdict:
+    if anchor.path in code.tree.paths or (not code.tree.is_staged and (code.checkout.top / anchor.path).exists()):
+        return Verdict([fresh(anchor.path)], anchor)
+    outcome = paths.fate_of(code, anchor.path, anchor.path) if anchor.path in code.history.paths else None
+    if not outcome or (outcome.cause and _predates(code, outcome.cause, anchor)):
+        return Verdict([_not_here(code, anchor)], anchor)
+    if not outcome.successor:
+        return Verdict([outcome], None)
+    is_named = any(is_about(it, anchor) and not paths.resolve(code, it) for it in references)
+    renewed = anchor._replace(path=outcome.successor, commit=code.tree.head[:12])
+    return Verdict([outcome if is_named else outcome._replace(reason="moved")], renewed)
+
+
+def _check_body(
+    code: Code, anchor: Anchor, path: str, found: list[Definition], references: Sequence[Reference]
+) -> Outcome:
+    outcome = fresh(path)
+    if anchor.fingerprint and fingerprint(found) != anchor.fingerprint:
+        outcome = _changed(code, anchor, path, found)
+    stated = next((it.detail for it in references if it.kind == "constant" and is_about(it, anchor)), "")
+    if not stated or outcome.reason not in ("fresh", "changed"):
+        return outcome
+    value = symbols.check_value(code, path, found[0], stated)
+    if value.is_stale or (value.reason == "unknown" and not anchor.fingerprint):
+        return value._replace(diff=outcome.diff)
+    now = value_of(assigned(found[0].text))
+    if outcome.reason == "changed" and now is not None and now not in readings(stated):
+        return symbols.contradicted(found[0], path, stated)._replace(cause=outcome.cause, diff=outcome.diff)
+    return outcome
+
+
+def _changed(code: Code, anchor: Anchor, path: str, found: list[Definition]) -> Outcome:
+    """The code differs from what was seen. Either this branch has changed it since, or has yet to catch up."""
+
+    def version(path: str, data: bytes) -> list[Definition]:
+        return definitions_in(path, data, anchor.symbol) or definitions_in(path, data, found[0].name)
+
+    def was(wanted: str, path: str, data: bytes) -> bool:
+        return fingerprint(version(path, data)) == wanted
+
+    now, names = fingerprint(found), [*code.history.names_of(path), anchor.path]
+    change = code.loss(names, lambda path, data: was(anchor.fingerprint, path, data))
+    if not change and code.git.has_commit(anchor.commit):  # What was seen was never committed on this branch.
+        change = code.loss(names, lambda path, data: not was(now, path, data))
+    if not change or _predates(code, change.commit, anchor):
+        return _not_here(code, anchor)
+    if (
+        not change.commit.id
+        and parse(path, code.tree.read(path) or b"").has_errors
+        and not parse(path, code.history.before(change)).has_errors
+    ):
+        return unknown(anchor.label, "the file has a syntax error")
+    old, new = (
+        "\n".join(it.text for it in side).splitlines()
+        for side in (version(change.path, code.history.before(change)), found)
+    )
+    diff = list(difflib.unified_diff(old, new, "as anchored", "now", lineterm="", n=2))[:_MOST_DIFF_LINES]
+    message = f"{found[0].name} has changed in {path}"
+    return Outcome("changed", message, "", change.commit, (path,), "\n".join(line[:300] for line in diff))
+
+
+def _moved(code: Code, anchor: Anchor, place: Place, cause: Change, references: Sequence[Reference]) -> Outcome:
+    """It is a finding only if the text gives the old name, or the old file."""
+    old_name, new_name = (name.rpartition(".")[2] for name in (anchor.symbol, place.symbol))
+    about = [it for it in references if is_about(it, anchor)]
+    is_wrong = any(
+        (place.path != anchor.path and place.path not in paths.resolve(code, it))
+        if it.kind == "path"
+        else not f".{place.symbol}".endswith(f".{it.name}")
+        and (old_name != new_name or f".{anchor.symbol}".endswith(f".{it.name}"))
+        for it in about
+    )
+    successor = f"{place.path}:{place.symbol}"
+    message = f"{anchor.label} {'moved' if old_name == new_name else 'was renamed'} to {successor}"
+    return Outcome(
+        "renamed" if is_wrong else "moved", message, successor, cause.commit, (anchor.path, place.path), "", successor
+    )
+
+
+def _not_here(code: Code, anchor: Anchor) -> Outcome:
+    doubt = code.never_had(anchor.label)
+    if doubt.reason == "unknown":
+        return doubt
+    return Outcome("elsewhere", f"{anchor.label}, as described, is not on this branch yet", witnesses=(anchor.path,))
+
+
+def _predates(code: Code, cause: Commit, anchor: Anchor) -> bool:
+    """Whether a change had happened already when the code was seen, and so is not what outdated the memory."""
+    return bool(cause.id and anchor.commit) and code.git.is_ancestor(cause.id, of=anchor.commit)
+
+
+def _renewed(code: Code, anchor: Anchor, path: str, definition: Definition) -> Anchor:
+    return anchor_on(code, path, definition)._replace(repository=anchor.repository)

@@ -1,0 +1,93 @@
+"""Checking the libraries and tools that a text says the project uses."""
+
+import re
+from collections.abc import Sequence
+
+from linkgit.stale import roles
+from linkgit.stale.code import Code
+from linkgit.stale.history import Change
+from linkgit.stale.manifests import dependencies, is_manifest, package_key
+from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh
+
+_LOCK_FILES = re.compile(r"(?:^|/)(?:uv|poetry|pdm|Gemfile)\.lock$")
+_CATALOGS = ("pnpm-workspace.yaml", "libs.versions.toml", "Directory.Packages.props", ".gitignore")
+_MOST_VERSIONS = 400
+
+
+def check_dependencies(code: Code, references: Sequence[Reference]) -> list[Outcome]:
+    declared = {
+        key: path
+        for path in sorted(filter(is_manifest, code.tree.paths.files))
+        for key in dependencies(path, code.tree.read(path) or b"")
+    }
+    dropped = _once_declared(code, {package_key(it.name) for it in references} - declared.keys())
+    mentioned = _mentioned(code, set(dropped))
+    outcomes = []
+    for reference in references:
+        key = package_key(reference.name)
+        if key in declared:
+            outcomes.append(fresh(declared[key]))
+        elif key not in dropped:  # Any word might be one, so only a tool that a runner needs is worth a doubt.
+            outcomes.append(code.never_had(reference.name) if reference.detail else UNRELATED)
+        elif reference.is_example or (_is_installed_anyway(code, key) if reference.detail else key in mentioned):
+            outcomes.append(UNRELATED)
+        else:
+            change = (
+                code.loss([dropped[key].path], lambda path, data, key=key: _declares(path, data, key)) or dropped[key]
+            )  # type: ignore[misc]
+            message = f"{reference.name} is no longer a dependency"
+            outcomes.append(Outcome("removed", message, cause=change.commit, witnesses=(change.path,)))
+    return outcomes
+
+
+def _declares(path: str, data: bytes, key: str) -> bool:
+    return _longest_word(key).encode() in data.lower() and key in dependencies(path, data)
+
+
+def _once_declared(code: Code, keys: set[str]) -> dict[str, Change]:
+    """Only the lines that a version does not share with those already read can name anything new."""
+    found: dict[str, Change] = {}
+    seen: set[bytes] = set()
+    for change in (
+        code.history.sample(_is_products_manifest, lambda: code.ages(map(_longest_word, keys)), few=_MOST_VERSIONS)
+        if keys
+        else ()
+    ):
+        data = code.history.before(change)
+        lines = set(data.splitlines()) - seen
+        seen |= lines
+        named = {package_key(it.decode()) for it in re.findall(rb"[\w@][\w./-]*", b"\n".join(lines))}
+        if ({it.rpartition("/")[2] for it in named} | named) & keys or change.path.endswith("go.mod"):
+            found = dict.fromkeys(dependencies(change.path, data) & keys, change) | found
+    return found
+
+
+def _is_products_manifest(path: str) -> bool:
+    return is_manifest(path) and not roles.is_beside_product(path)
+
+
+def _mentioned(code: Code, keys: set[str]) -> set[str]:
+    """Those that the code, its configuration or its file names still know, as a program or a part of its own."""
+    patterns = {
+        key: re.compile(rb"(?<![a-z\d])%b(?![a-z\d])" % re.escape(key).replace(r"\-", "[-_.]").encode()) for key in keys
+    }
+    listing = "\n".join(code.tree.paths.files).lower().encode(errors="replace")
+    missing = {key for key in keys if not patterns[key].search(listing)}
+    for path in sorted(filter(roles.is_working, code.tree.paths.files)):
+        if missing and not path.endswith(_CATALOGS):
+            data = (code.tree.read(path) or b"").lower()
+            if is_manifest(path):
+                data = re.sub(rb'(?s)"catalogs?"\s*:\s*\{.*?\}|\[workspace\.dependencies\].*?(?=\n\[|\Z)', b"", data)
+            missing -= {key for key in missing if _longest_word(key).encode() in data and patterns[key].search(data)}
+    return keys - missing
+
+
+def _is_installed_anyway(code: Code, key: str) -> bool:
+    """As the dependency of a dependency, or as one of the project's own programs."""
+    entry = re.compile(rb'(?m)^name = "%b"|^    %b \(|^%b = "[\w.]+:' % ((re.escape(key).encode(),) * 3))
+    files = [path for path in code.tree.paths.files if _LOCK_FILES.search(path) or path.endswith("pyproject.toml")]
+    return any(entry.search(code.tree.read(path) or b"") for path in files if not roles.is_beside_product(path))
+
+
+def _longest_word(key: str) -> str:
+    return max(re.split(r"[-/@]", key), key=len)

@@ -1,0 +1,56 @@
+"""Writing the new names into a text."""
+
+import re
+from collections.abc import Iterable
+
+from linkgit.agents.markers import split_lines
+from linkgit.memory.anchors import Anchor
+from linkgit.stale.anchors import is_about
+from linkgit.stale.memories import Report
+from linkgit.stale.mentions import references_in
+from linkgit.stale.reference import Reference
+
+Rename = tuple[Reference, str]
+
+
+def rewritten(text: str, renames: Iterable[Rename]) -> tuple[str, list[Rename]]:
+    """The text with every other character as it was, and the renames that were made."""
+    bom = "\ufeff" * text.startswith("\ufeff")
+    lines, made = split_lines(text.removeprefix(bom)), []
+    for reference, new in sorted(set(renames), key=lambda it: (it[0].line, -it[0].column)):
+        line, start = lines[reference.line - 1], reference.column
+        is_plain = re.fullmatch(r"[\w@$./:+-]+", new)  # Anything else could break the command or link around it.
+        if is_plain and re.match(rf"{re.escape(reference.name)}(?!\w)", line[start:]):
+            lines[reference.line - 1] = line[:start] + new + line[start + len(reference.name) :]
+            made.append((reference, new))
+    return bom + "".join(lines), made
+
+
+def renames_in(report: Report) -> list[Rename]:
+    """Those that the text's own references give, and those that its anchors do."""
+    renames = [
+        (it, outcome.replacement) for it, outcome in report.results if outcome.replacement and it.kind != "anchor"
+    ]
+    wrong = {it.name for it, outcome in report.results if outcome.reason == "renamed" and outcome.replacement}
+    for reference in references_in(report.memory.text):
+        pairs = [(old, new) for old, new in report.renewed.items() if is_about(reference, old)]
+        names = {_new_name(reference, old, new) if new else reference.name for old, new in pairs}
+        if len(names) == 1 and reference.name not in names and any(str(old) in wrong for old, _ in pairs):
+            renames.append((reference, names.pop()))
+    return renames
+
+
+def _new_name(reference: Reference, old: Anchor, new: Anchor) -> str:
+    if reference.kind != "path":
+        return (
+            ".".join(new.symbol.split(".")[-1 - reference.name.count(".") :])
+            if new.symbol != old.symbol
+            else reference.name
+        )
+    if new.path == old.path:
+        return reference.name
+    return (
+        new.path + "/" * reference.name.endswith("/")
+        if "/" in reference.name or "/" not in old.path
+        else new.path.rpartition("/")[2]
+    )

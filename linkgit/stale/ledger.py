@@ -1,0 +1,70 @@
+"""Verdicts kept from one command to the next, each good for as long as the files that it rests on are unchanged."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from linkgit import __version__
+from linkgit.memory.model import Memory
+from linkgit.stale.checkout import Checkout
+from linkgit.store.workspace import Workspace
+
+_FILE_NAME = f"verdicts-{__version__}-1.sqlite"  # Raise the number when a check's answers change.
+_SCHEMA = """CREATE TABLE IF NOT EXISTS verdicts (
+    checkout TEXT, id TEXT, digest TEXT, is_stale INTEGER, entry TEXT, PRIMARY KEY (checkout, id)) WITHOUT ROWID"""
+
+
+class Entry(NamedTuple):
+    verdict: str = ""
+    findings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    witnesses: Sequence[str] = ()
+    stamp: int = 0  # Of the witnesses.
+    head: str = ""  # Its stamp, if the verdict rests on history too.
+    idle: Sequence[str] = ()  # What the text seemed to name and the repository never had. Searching for it is slow.
+
+    def applied_to(self, memory: Memory) -> Memory:
+        return memory._replace(code_verdict=self.verdict, code_findings=self.findings, code_notes=self.notes)
+
+
+class Ledger:
+    """If its file cannot be read or written, it knows nothing, and every verdict is worked out afresh."""
+
+    def __init__(self, workspace: Workspace, checkout: Checkout) -> None:
+        self._file, self._checkout = workspace.cache / _FILE_NAME, checkout
+        self._key = ascii(str(checkout.top))
+
+    def entries(self, memories: Iterable[Memory]) -> dict[str, Entry]:
+        """By id, whether they still hold or not."""
+        query = (
+            "SELECT id, entry FROM verdicts WHERE checkout = ?1 AND id || digest IN (SELECT value FROM json_each(?2))"
+        )
+        keys = [memory.id + memory.digest for memory in memories]
+        query += " AND id IN (SELECT substr(value, 1, 16) FROM json_each(?2))"
+        return {key: Entry(*json.loads(entry)) for key, entry in self._select(query, json.dumps(keys))}
+
+    def stale_ids(self) -> list[str]:
+        return [key for (key,) in self._select("SELECT id FROM verdicts WHERE checkout = ? AND is_stale")]
+
+    def holds(self, entry: Entry) -> bool:
+        is_at_head = not entry.head or entry.head == self._checkout.head_stamp()
+        return is_at_head and entry.stamp == self._checkout.stamp(entry.witnesses)
+
+    def keep(self, entries: Iterable[tuple[Memory, Entry]]) -> None:
+        rows = [(self._key, it.id, it.digest, bool(entry.findings), json.dumps(entry)) for it, entry in entries]
+        try:
+            with closing(sqlite3.connect(self._file, timeout=0.2)) as db, db:
+                db.executescript(f"PRAGMA synchronous = OFF; {_SCHEMA}")
+                db.executemany("REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?)", rows)
+        except sqlite3.OperationalError:
+            return
+        except sqlite3.DatabaseError:
+            self._file.unlink(missing_ok=True)
+
+    def _select(self, query: str, *values: str) -> list[tuple[str, ...]]:
+        if self._file.exists():
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self._file, timeout=0.2)) as db:
+                return db.execute(query, (self._key, *values)).fetchall()
+        return []

@@ -1,0 +1,84 @@
+"""Following a symbol through the commits that moved, renamed or removed it."""
+
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from linkgit.stale import roles
+from linkgit.stale.code import Code
+from linkgit.stale.fingerprint import likeness, plain_tokens
+from linkgit.stale.history import Change
+from linkgit.stale.syntax import Definition, parse
+
+_MOST_HOPS = 20
+_MOST_FILES = 60  # Of one commit, to look for a symbol under a new name.
+_TELLING_TOKENS = 12  # A shorter body could be any symbol's.
+_ALIKE = 0.75
+
+
+class Place(NamedTuple):
+    path: str
+    symbol: str
+
+
+class Fate(NamedTuple):
+    cause: Change  # The one that took the symbol from where it was, or at last removed it.
+    place: Place | None  # Where it is today.
+
+
+def definitions_in(path: str, data: bytes, symbol: str) -> list[Definition]:
+    word = symbol.rpartition(".")[2].encode()
+    return parse(path, data).defining(symbol) if word in data or b"\0" in data[:4] else []
+
+
+def follow(code: Code, place: Place) -> Fate | None:
+    """For a symbol that is not at `place` today. None if this branch never had it there."""
+    first = None
+    for _ in range(_MOST_HOPS):
+        symbol = place.symbol
+        change = code.loss([place.path], lambda path, data, symbol=symbol: definitions_in(path, data, symbol))  # type: ignore[misc]
+        if not change:
+            return Fate(first, None) if first else None
+        first = first or change
+        if not (successor := _successor(code, change, symbol)):
+            return Fate(change, None)
+        place = successor
+        if definitions_in(place.path, code.tree.read(place.path) or b"", place.symbol):
+            return Fate(first, place)
+    return Fate(change, None) if change else None
+
+
+def _successor(code: Code, change: Change, symbol: str) -> Place | None:
+    """The definition that the same commit added in the symbol's stead."""
+    history = code.history
+    old = definitions_in(change.path, history.before(change), symbol)[0]
+    others = [it for it in history.beside(change) if it.new and it != change and roles.is_source(it.path)]
+    others.sort(key=lambda it: (roles.is_beside_product(it.path), bool(it.old)))
+    namesakes = [
+        (other.path, new)
+        for other in (change, *others)
+        if definitions_in(other.path, history.after(other), old.own_name)
+        for new in _added(code, other)
+        if new.own_name == old.own_name
+        and (likeness(old, new) >= _ALIKE or (new.name == old.name and likeness(old, new) > 0.3))
+    ]
+    if namesakes:
+        path, new = max(namesakes, key=lambda it: likeness(old, it[1]))
+        return Place(path, new.name)
+    is_telling = len(plain_tokens(old)) >= _TELLING_TOKENS
+    for other in (change, *(others[:_MOST_FILES] if is_telling else ())):
+        alike = [(likeness(old, new), new) for new in _added(code, other) if _could_be(old, new, is_telling)]
+        scores = sorted((score for score, _ in alike), reverse=True)
+        if scores and scores[0] >= (_ALIKE if is_telling else 1) and scores[0] not in scores[1:]:
+            return Place(other.path, max(alike, key=lambda it: it[0])[1].name)
+    return None
+
+
+def _could_be(old: Definition, new: Definition, is_telling: bool) -> bool:
+    if old.node.type != new.node.type or not 0.5 < len(new.text) / len(old.text) < 2 + 40 / len(old.text):
+        return False
+    return is_telling or old.line == new.line or SequenceMatcher(None, old.own_name, new.own_name).ratio() > 0.5
+
+
+def _added(code: Code, change: Change) -> list[Definition]:
+    known = {definition.name for definition in parse(change.path, code.history.before(change)).definitions}
+    return [it for it in parse(change.path, code.history.after(change)).definitions if it.name not in known]

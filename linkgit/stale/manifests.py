@@ -1,0 +1,113 @@
+"""What manifests declare: dependencies, scripts and targets. One that does not parse declares nothing."""
+
+import json
+import posixpath
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from linkgit.errors import PageError
+from linkgit.memory.page import decode_text
+
+_REQUIREMENT = re.compile(r"(?m)^\s*([A-Za-z\d][\w.-]*)")
+
+
+def text_in(data: bytes) -> str:
+    try:
+        return decode_text(data)[0].removeprefix("\ufeff").replace("\r\n", "\n")
+    except PageError:
+        return data.decode(errors="replace")
+
+
+def parsed(path: str, data: bytes) -> dict[str, Any] | None:
+    """A JSON or TOML manifest, or None if it is neither."""
+    with suppress(ValueError, RecursionError):
+        found = (json.loads if path.endswith(".json") else tomllib.loads)(text_in(data))
+        return found if isinstance(found, dict) else None
+    return None
+
+
+def table(manifest: object, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        manifest = manifest.get(key) if isinstance(manifest, dict) else None
+    return manifest if isinstance(manifest, dict) else {}
+
+
+def package_key(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name.lower())
+
+
+def is_manifest(path: str) -> bool:
+    return _reader(path) is not None and not re.search(r"(?:^|/)(?:node_modules|vendor|fixtures?|testdata)/", path)
+
+
+@lru_cache(maxsize=256)
+def dependencies(path: str, data: bytes) -> frozenset[str]:
+    """By `package_key`. A version that a catalog pins for others to use is not among them."""
+    read = _reader(path)
+    return frozenset(map(package_key, read(path, data))) if read else frozenset()
+
+
+def scripts(data: bytes) -> set[str]:
+    return set(table(parsed(".json", data), "scripts"))
+
+
+def make_targets(data: bytes) -> set[str]:
+    rules = re.findall(r"(?m)^([^\s#:=.][^#:=\n]*?)\s*::?(?![:=])", text_in(data))
+    return {target for rule in rules for target in rule.split()}
+
+
+def just_recipes(data: bytes) -> set[str]:
+    found = re.findall(r"(?m)^(?:(?:alias|mod\??) +([\w-]+)|@?([\w-]+)(?: [^\n]*?)?:(?!=))", text_in(data))
+    return {alias or recipe for alias, recipe in found} - {"set", "export"}
+
+
+def _in_tables(path: str, data: bytes) -> Iterator[str]:
+    """package.json, composer.json, pyproject.toml, Pipfile and Cargo.toml all name their lists alike."""
+    pending: list[tuple[str, object, bool]] = [("", parsed(path, data), False)]
+    while pending:
+        key, value, is_group = pending.pop()
+        is_list = is_group or re.fullmatch(r"(?i).*dependencies|require(?:-dev)?|(?:dev-)?packages", key)
+        if isinstance(value, list) and is_list and not key.endswith("packages"):
+            yield from (found[1] for item in value if isinstance(item, str) and (found := _REQUIREMENT.match(item)))
+        elif isinstance(value, dict):
+            has_groups = key in ("optional-dependencies", "dependency-groups") or (
+                is_list and all(isinstance(it, list) for it in value.values())
+            )
+            if is_list and not has_groups:
+                yield from value
+            else:
+                pending += [
+                    (inner, it, bool(has_groups))
+                    for inner, it in value.items()
+                    if inner not in ("workspace", "workspaces", "pnpm")
+                ]
+
+
+def _by_pattern(pattern: str) -> Callable[[str, bytes], list[str]]:
+    return lambda path, data: re.findall(pattern, text_in(data))
+
+
+def _go_modules(path: str, data: bytes) -> Iterator[str]:
+    for module in re.findall(r"(?m)^(?:require |\s+)([\w.-]+\.\w+/\S+) v\S+$", text_in(data)):
+        yield from (module, posixpath.basename(re.sub(r"/v\d+$", "", module)))
+
+
+_READERS: dict[str, Callable[[str, bytes], Any]] = {
+    r"package\.json|composer\.json|pyproject\.toml|Pipfile|Cargo\.toml": _in_tables,
+    r"[\w.-]*requirements[\w.-]*\.(?:txt|in)": _by_pattern(_REQUIREMENT.pattern),
+    r"go\.mod": _go_modules,
+    r"Gemfile|[\w-]+\.gemspec": _by_pattern(r"""(?m)^\s*(?:gem|\w+\.add_\w*dependency)[ (]+["']([\w.-]+)"""),
+    r"pom\.xml": _by_pattern(r"<dependency>\s*<groupId>[^<]*</groupId>\s*<artifactId>([\w.-]+)"),
+    r"build\.gradle(?:\.kts)?": _by_pattern(r"""["'][\w.-]+:([\w.-]+)(?::[^"'\n]*)?["']"""),
+    r"[\w.-]+\.csproj": _by_pattern(r'<PackageReference\s+Include="([\w.-]+)"'),
+}
+_NAMES = re.compile("|".join(f"({names})" for names in _READERS))
+
+
+def _reader(path: str) -> Callable[[str, bytes], Any] | None:
+    found = _NAMES.fullmatch(posixpath.basename(path))
+    return list(_READERS.values())[(found.lastindex or 1) - 1] if found else None

@@ -1,0 +1,35 @@
+"""What a file is for, going by its path. A name in a manual or a lock file is no sign that the code has it."""
+
+import re
+
+from linkgit.stale.languages import language_of
+
+_BORROWED = re.compile(r"(?:^|/)(?:node_modules|vendor|third[_-]?party|dist|\.yarn|\.venv)/|[.-](?:min|bundle)\.js$")
+_WRITING = re.compile(
+    r"(?i)\.(?:md|mdx|mdc|markdown|rst|adoc|ipynb|html?|svg|png|jpe?g|gif|ico|webp|pdf|woff2?|ttf|mp[34]|zip|gz|wasm|bin"
+    r"|snap|map|lock|lockb|sum|log|jsonl|csv|po|patch|diff|golden)$|(?<!requirements)(?<!cmakelists)\.txt$"
+    r"|[-.]lock\.(?:json|yaml)$|(?:^|/)(?:\.\w*rules|changelog|changes|news|license|\.link/.*|\.changeset/.*|(?:cassettes|testdata)/.*)$"
+)
+_SIDE = re.compile(
+    r"(?i)(?:^|/)(?:tests?|test-\w+|__tests__|specs?|e2e|fixtures?|testdata|examples?|samples?|demos?|docs?|evals?|benchmarks?)/"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._-](?:test|spec)s?\.\w+$"
+)
+_MIGRATION = re.compile(r"(?i)codemod|migrat|upgrad|deprecat|alembic")
+
+
+def is_source(path: str) -> bool:
+    return language_of(path) is not None and not _BORROWED.search(path)
+
+
+def is_working(path: str) -> bool:
+    """Code or configuration, in any language."""
+    return not _WRITING.search(path) and not _BORROWED.search(path)
+
+
+def is_beside_product(path: str) -> bool:
+    """A test, an example or the like, whose names are often made up."""
+    return bool(_SIDE.search(path))
+
+
+def keeps_old_names(path: str) -> bool:
+    return bool(_MIGRATION.search(path))

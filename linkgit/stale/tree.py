@@ -1,0 +1,133 @@
+"""The files that a repository has today: on disk, or as staged for the next commit."""
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from linkgit.stale.git import MAX_FILE_BYTES, Git
+
+_SUBMODULE, _LINK = "160000", "120000"
+
+
+class Paths:
+    """A set of files, with the folders that they imply."""
+
+    def __init__(self, files: Iterable[str]) -> None:
+        self.files = set(files)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.files or path in self.folders
+
+    @cached_property
+    def folders(self) -> set[str]:
+        found = {""}
+        for path in self.files:
+            while (path := path.rpartition("/")[0]) not in found:
+                found.add(path)
+        return found
+
+    def ending_in(self, tail: str) -> list[str]:
+        """The files and folders whose last parts are `tail`."""
+        named = self._by_name.get(posixpath.basename(tail), ())
+        return sorted(path for path in named if path == tail or path.endswith(f"/{tail}"))
+
+    def under(self, folder: str) -> list[str]:
+        return sorted(path for path in self.files if path.startswith(f"{folder}/"))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.files | self.folders:
+            found[path.rpartition("/")[2]].append(path)
+        return found
+
+
+class Tree:
+    def __init__(self, git: Git, *, staged: bool = False) -> None:
+        self._git = git
+        self.is_staged = staged
+
+    @cached_property
+    def status(self) -> str:
+        untracked = "--untracked-files=" + ("no" if self.is_staged else "all")
+        options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=dirty")
+        return self._git.run("status", *options, untracked)
+
+    @cached_property
+    def head(self) -> str:
+        """Empty before the first commit."""
+        return self.status.partition("\0")[0].removeprefix("# branch.oid ").replace("(initial)", "")
+
+    @cached_property
+    def uncommitted(self) -> dict[str, tuple[str, bool]]:
+        """For each file that differs from HEAD: its blob there if any, and whether it exists now."""
+        found: dict[str, tuple[str, bool]] = {}
+        for entry in self.status.split("\0"):
+            if entry.startswith("? ") and not entry.endswith("/"):
+                found[entry[2:]] = (found.get(entry[2:], ("", True))[0], True)
+            elif entry.startswith("u "):
+                *fields, path = entry.split(" ", 10)
+                found[path] = (real_id(fields[8]), os.path.lexists(self._git.top / path))
+            elif entry.startswith("1 ") and not (self.is_staged and entry[2] == "."):
+                _, _, _, _, staged_mode, disk_mode, blob, _, path = entry.split(" ", 8)
+                found[path] = (real_id(blob), (staged_mode if self.is_staged else disk_mode) != "000000")
+        return found
+
+    @cached_property
+    def paths(self) -> Paths:
+        gone = {path for path, (_, exists) in self.uncommitted.items() if not exists}
+        return Paths((self._index.keys() | self.uncommitted.keys()) - gone)
+
+    @cached_property
+    def submodules(self) -> list[str]:
+        return [path for path, (mode, _) in self._index.items() if mode == _SUBMODULE]
+
+    def read(self, path: str) -> bytes | None:
+        """None if the file is not there, or is outside a sparse checkout and not in this clone. Links read as empty."""
+        mode, blob = self._index.get(path, ("", ""))
+        if mode in (_LINK, _SUBMODULE):
+            return b""
+        if not self.is_staged:
+            file = os.path.join(self._git.top, path)
+            try:
+                if not mode and (os.path.islink(file) or not os.path.isfile(file)):
+                    return None
+                with open(file, "rb") as stream:
+                    return stream.read() if os.fstat(stream.fileno()).st_size <= MAX_FILE_BYTES else b""
+            except OSError:
+                pass
+        return self._git.blob(blob) if blob and path in self.paths.files else None
+
+    def is_tracked(self, path: str) -> bool:
+        return path in self._index
+
+    def is_own(self, path: str) -> bool:
+        """False for a path inside a submodule."""
+        return not path.startswith(tuple(f"{prefix}/" for prefix in self.submodules))
+
+    def is_ignored(self, path: str) -> bool:
+        ignored, _ = self._git.attempt("check-ignore", "--no-index", "-z", "--stdin", given=f"./{path}\0./{path}/\0")
+        return bool(ignored)
+
+    @cached_property
+    def _index(self) -> dict[str, tuple[str, str]]:
+        entries = (entry.partition("\t") for entry in self._git.run("ls-files", "--stage", "-z").split("\0")[:-1])
+        return {path: (facts[:6], facts[7:-2]) for facts, _, path in entries}
+
+
+def real_id(blob: str) -> str:
+    """Git writes zeros for the side of a change on which a file does not exist."""
+    return blob if blob.strip("0") else ""
+
+
+def folder_at(base: str, relative: str) -> str | None:
+    """A path from the root, "" being the root itself. None if it leads out of the repository."""
+    path = posixpath.normpath(posixpath.join(base, relative))
+    return "" if path == "." else None if path.split("/")[0] in ("", "..") else path
+
+
+def with_parents(folder: str) -> list[str]:
+    parts = folder.split("/") if folder else []
+    return ["/".join(parts[:length]) for length in range(len(parts), -1, -1)]
