@@ -16,7 +16,7 @@ def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool 
     checkout = Checkout.required(repo)
     hooks = Hooks.of(checkout)
     settings = {"PYTHON": python, "WORKSPACE": str(workspace.root), "OPTIONS": "--strict" * strict}
-    script = re.sub(r"@([A-Z]+)@", lambda name: shlex.quote(settings[name[1]]), templates.read("git-hook.sh").decode())
+    script = re.sub(r"@([A-Z]+)@", lambda name: shlex.quote(settings[name[1]]), templates.read("git-hook.sh"))
     for event in EVENTS:
         hooks.add(event)
     hooks.script.parent.mkdir(exist_ok=True)

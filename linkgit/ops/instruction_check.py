@@ -20,6 +20,8 @@ def check_instructions(
     """The result, and the files that it rests on; None if one of them changed meanwhile."""
     with Code(checkout) as code:
         files = instruction_files(code)
+        if files:
+            code.history.read_ahead()
         results = check_files(code, files)
     if fix:
         from linkgit.ops.stale_fix import fix_files

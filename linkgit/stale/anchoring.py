@@ -8,6 +8,7 @@ from linkgit.errors import LinkError
 from linkgit.memory.anchors import Anchor
 from linkgit.stale import paths, symbols
 from linkgit.stale.code import Code
+from linkgit.stale.definitions import defined_today, named_in
 from linkgit.stale.fingerprint import fingerprint
 from linkgit.stale.languages import language_of
 from linkgit.stale.mentions import references_in
@@ -27,14 +28,12 @@ def anchors_named(code: Code, text: str, *, folder: str = "", is_general: bool =
     named = [it for it in references if it.kind in ("symbol", "constant", "env_var")]
     anchors, elsewhere = [], []
     for reference in named:
-        places = [
-            (path, it) for path in files for it in symbols.named_in(path, code.tree.read(path) or b"", reference.name)
-        ]
+        places = [(path, it) for path in files for it in named_in(path, code.tree.read(path) or b"", reference.name)]
         if len({definition.name for _, definition in places}) == 1:
             anchors.append(anchor_on(code, *places[0]))
         elif not places and not is_general and symbols.is_telling(reference):
             elsewhere.append(reference.name)
-    for places in symbols.defined_today(code, elsewhere).values():
+    for places in defined_today(code, elsewhere).values():
         if len(places) == 1 and code.tree.is_own(places[0][0]):
             anchors.append(anchor_on(code, *places[0]))
     anchors += [Anchor(path, commit=code.tree.head[:12]) for path in files if all(it.path != path for it in anchors)]

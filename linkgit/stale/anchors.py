@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from linkgit.memory.anchors import Anchor
-from linkgit.stale import paths, symbols
+from linkgit.stale import constants, paths
 from linkgit.stale.anchoring import anchor_on
 from linkgit.stale.code import Code
+from linkgit.stale.definitions import definitions_in
 from linkgit.stale.fingerprint import fingerprint
 from linkgit.stale.history import Change, Commit
-from linkgit.stale.lineage import Place, definitions_in, follow
+from linkgit.stale.lineage import Place, follow
 from linkgit.stale.reference import Outcome, Reference, fresh, unknown
 from linkgit.stale.syntax import Definition, parse
-from linkgit.stale.values import assigned, readings, value_of
 
 _MOST_DIFF_LINES = 80
 
@@ -87,12 +87,11 @@ def _check_body(
     stated = next((it.detail for it in references if it.kind == "constant" and is_about(it, anchor)), "")
     if not stated or outcome.reason not in ("fresh", "changed"):
         return outcome
-    value = symbols.check_value(code, path, found[0], stated)
+    value = constants.check_value(code, path, found[0], stated)
     if value.is_stale or (value.reason == "unknown" and not anchor.fingerprint):
         return value._replace(diff=outcome.diff)
-    now = value_of(assigned(found[0].text))
-    if outcome.reason == "changed" and now is not None and now not in readings(stated):
-        return symbols.contradicted(found[0], path, stated)._replace(cause=outcome.cause, diff=outcome.diff)
+    if outcome.reason == "changed" and constants.differs(found[0], stated):
+        return constants.contradicted(found[0], path, stated)._replace(cause=outcome.cause, diff=outcome.diff)
     return outcome
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from linkgit.stale import dependencies, paths, settings, symbols, tasks, toolchain
+from linkgit.stale import constants, dependencies, paths, settings, symbols, tasks, toolchain
 from linkgit.stale.code import Code
 from linkgit.stale.reference import Outcome, Reference
 
@@ -15,7 +15,7 @@ _CHECKS: dict[str, Callable[[Code, Sequence[Reference]], list[Outcome]]] = {
     "package_manager": toolchain.check_managers,
     "dependency": dependencies.check_dependencies,
     "symbol": symbols.check_symbols,
-    "constant": symbols.check_constants,
+    "constant": constants.check_constants,
     "env_var": settings.check_variables,
     "url": settings.check_urls,
 }

@@ -1,6 +1,7 @@
 """Rules that cannot both hold: in two instruction files, or in one and an approved memory."""
 
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -76,7 +77,7 @@ def _own_words(text: str) -> str:
         return (
             code
             if re.fullmatch(r"[\d.]+", code) or (code.isalpha() and code not in ("no", "not", "never"))
-            else "x" + re.sub(r"[\W_]", "", code.lower())
+            else f"x{zlib.crc32(code.encode())}"
         )
 
     return re.sub(rf"{CODE_SPAN.pattern}|\[[^\]]*\]\([^)]*\)|\w+://\S+|\b[A-Za-z]\w*(?:[-_/]\w+)+", joined, text)

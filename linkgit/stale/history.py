@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from linkgit.stale.checkout import Checkout
 from linkgit.stale.git import Git
-from linkgit.stale.tree import Paths, Tree, real_id
+from linkgit.stale.tree import NO_CONTENT, Paths, Tree, blob_of
 
 TODAY = "today"  # Stands for the blob of a file's uncommitted version.
 
@@ -17,6 +17,7 @@ _FEW_VERSIONS = 1500  # Up to this many, a search reads them all.
 _CHECKPOINTS = 8
 _RECENT_COMMITS = 30
 _MOST_RENAME_CANDIDATES = 200
+_MOST_NAMESAKES = 5
 _SIMILAR = 0.5
 _LOG = (
     *("log", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--no-color", "--no-show-signature"),
@@ -44,13 +45,20 @@ class History:
         self._git, self._tree, self._depth = git, tree, depth
         self._failure = ""
         self.blobs_missed = 0
+        self._log: Callable[[], tuple[str, str]] = lambda: git.attempt(*_LOG, f"--max-count={depth}", "HEAD", "--")
+
+    def read_ahead(self) -> None:
+        """Have git walk the history while the caller does other work."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._log = ThreadPoolExecutor(1).submit(self._log).result
 
     @cached_property
     def changes(self) -> list[Change]:
         uncommitted = self._tree.uncommitted.items()
         found = [Change(0, Commit(), path, old, TODAY if exists else "") for path, (old, exists) in uncommitted]
         if self._depth and self._tree.head:
-            log, self._failure = self._git.attempt(*_LOG, f"--max-count={self._depth}", "HEAD", "--")
+            log, self._failure = self._log()
             found += _parse(log)
         return found
 
@@ -106,11 +114,14 @@ class History:
 
     def successor(self, path: str) -> str:
         """Where a deleted file is today, following its renames. Empty if it is nowhere."""
-        seen = set()
-        while path and path not in self._tree.paths.files and path not in seen:
+        today, seen = self._tree.paths, set()
+        while path not in today.files:
+            if path in seen or not (change := self.deletion(path)):
+                return ""
             seen.add(path)
-            path = self.renamed_to(change) if (change := self.deletion(path)) else ""
-        return path if path in self._tree.paths.files else ""
+            namesakes = [Change(0, Commit(), it, "", TODAY) for it in today.ending_in(posixpath.basename(path))]
+            path = self.renamed_to(change) or self._most_alike(change, namesakes[:_MOST_NAMESAKES])
+        return path
 
     def names_of(self, path: str) -> list[str]:
         """A file's path, and those that it had before it was moved."""
@@ -134,25 +145,26 @@ class History:
             (change for change in self.beside(deletion) if not change.old),
             key=lambda it: (posixpath.basename(it.path) != name, -len(parts & set(it.path.split("/"))), it.path),
         )
-        lines = _lines(self.before(deletion))
         same = [change.path for change in added if change.new == deletion.old]
-        if same and (lines or posixpath.basename(same[0]) == name):
+        if same and (posixpath.basename(same[0]) == name or self.before(deletion).strip()):
             return same[0]
-        stem = name.removesuffix(suffix)
-        alike = [it for it in added if it.path.endswith(suffix) or stem in it.path][:_MOST_RENAME_CANDIDATES]
-        best, best_score = "", _SIMILAR
-        for change in alike if lines else ():
+        alike = [it for it in added if it.path.endswith(suffix) or name.removesuffix(suffix) in it.path]
+        return self._most_alike(deletion, alike[:_MOST_RENAME_CANDIDATES], namesake_bonus=2)
+
+    def _most_alike(self, deletion: Change, candidates: list[Change], *, namesake_bonus: int = 1) -> str:
+        lines, best, best_score = _lines(self.before(deletion)), "", _SIMILAR
+        for change in candidates if lines else ():
             others = _lines(self.after(change))
             score = len(lines & others) / max(len(lines), len(others))
-            score *= 2 if posixpath.basename(change.path) == name else 1
-            if score > best_score:
+            score *= namesake_bonus if posixpath.basename(change.path) == posixpath.basename(deletion.path) else 1
+            if score >= best_score and (score > best_score or not best):
                 best, best_score = change.path, score
             if score >= 1:
                 break
         return best
 
     def _read(self, path: str, blob: str) -> bytes:
-        data = self._tree.read(path) if blob == TODAY else self._git.blob(blob) if blob else b""
+        data = self._tree.read(path) if blob == TODAY else self._git.blob(blob) if blob not in ("", NO_CONTENT) else b""
         self.blobs_missed += data is None
         return data or b""
 
@@ -172,7 +184,9 @@ def _parse(log: str) -> list[Change]:
         if field.startswith("\x01"):
             age, commit = age + 1, Commit(*field[1:].split(" ", 2))
         elif len(facts := field.split(" ")) >= 5:  # Modes, blobs and a status; a merge has one more of each per parent.
-            changes.append(Change(age, commit, next(fields, ""), real_id(facts[len(facts) // 2]), real_id(facts[-2])))
+            middle = len(facts) // 2
+            old, new = blob_of(facts[0][-6:], facts[middle]), blob_of(facts[middle - 1], facts[-2])
+            changes.append(Change(age, commit, next(fields, ""), old, new))
     return changes
 
 

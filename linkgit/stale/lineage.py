@@ -1,12 +1,15 @@
 """Following a symbol through the commits that moved, renamed or removed it."""
 
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from linkgit.stale import roles
 from linkgit.stale.code import Code
+from linkgit.stale.definitions import definitions_in, own_word
 from linkgit.stale.fingerprint import likeness, plain_tokens
 from linkgit.stale.history import Change
+from linkgit.stale.reference import UNRELATED, Outcome, gone
 from linkgit.stale.syntax import Definition, parse
 
 _MOST_HOPS = 20
@@ -25,9 +28,16 @@ class Fate(NamedTuple):
     place: Place | None  # Where it is today.
 
 
-def definitions_in(path: str, data: bytes, symbol: str) -> list[Definition]:
-    word = symbol.rpartition(".")[2].encode()
-    return parse(path, data).defining(symbol) if word in data or b"\0" in data[:4] else []
+def fate_of(code: Code, place: Place, written: str) -> Outcome:
+    """What became of a symbol that a text names without a file. One that only moved is as the text says."""
+    fate = follow(code, place)
+    new_name = fate.place.symbol if fate and fate.place else ""
+    successor = ".".join(new_name.split(".")[-1 - written.count(".") :])
+    if "." not in new_name and "." in written and new_name:
+        successor = f"{written.rpartition('.')[0]}.{new_name}" if "." not in place.symbol else new_name
+    return (
+        UNRELATED if successor == written else gone(written, fate.cause.commit if fate else None, successor, place.path)
+    )
 
 
 def follow(code: Code, place: Place) -> Fate | None:
@@ -35,7 +45,8 @@ def follow(code: Code, place: Place) -> Fate | None:
     first = None
     for _ in range(_MOST_HOPS):
         symbol = place.symbol
-        change = code.loss([place.path], lambda path, data, symbol=symbol: definitions_in(path, data, symbol))  # type: ignore[misc]
+        holds = partial(definitions_in, symbol=symbol)
+        change = code.loss([place.path], holds, on_lines_with=own_word(symbol)) or code.loss([place.path], holds)
         if not change:
             return Fate(first, None) if first else None
         first = first or change

@@ -190,11 +190,11 @@ def _in_block(passage: Passage) -> Iterator[Reference]:
             )
             needs, within = needs_of(line[0], within) if is_command else ([], within)
             yield from (it._replace(column=it.column + line.start()) for it in needs)
-    if passage.language not in _DATA:
+    if passage.language not in _DATA:  # A value in a sample is the sample's own.
         declared = {name for names in _DECLARED.findall(text) for name in names}
         code = text if passage.language in _SHELLS else re.sub(r""""[^"\n]*"|'[^'\n]*'""", blank, text)
         for it in _names(code, 0):
-            if it.kind != "symbol" or it.name.rpartition(".")[2] not in declared:
+            if it.kind == "env_var" or (it.kind == "symbol" and it.name.rpartition(".")[2] not in declared):
                 yield it._replace(is_loose=True)
 
 

@@ -13,7 +13,6 @@ from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh, gone, 
 from linkgit.stale.tree import Paths, folder_at, with_parents
 
 _MOST_FOLLOWED = 12  # Of the files of a directory, to see where it went.
-_MOST_ALTERNATIVES = 20
 
 
 def check_paths(code: Code, references: Sequence[Reference]) -> list[Outcome]:
@@ -166,7 +165,7 @@ def _named_by_code(code: Code, names: set[str]) -> set[str]:
 
 def _could_be_users(reference: Reference) -> bool:
     name = reference.name
-    return reference.detail != "link" and (_is_bare(reference) or (name[0] == "." and name[1] not in "./"))
+    return reference.detail != "link" and ("/" not in name or (name[0] == "." and name[1] not in "./"))
 
 
 def _is_bare(reference: Reference) -> bool:

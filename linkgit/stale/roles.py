@@ -14,6 +14,12 @@ _SIDE = re.compile(
     r"(?i)(?:^|/)(?:tests?|test-\w+|__tests__|specs?|e2e|fixtures?|testdata|examples?|samples?|demos?|docs?|evals?|benchmarks?)/"
     r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._-](?:test|spec)s?\.\w+$"
 )
+_TEST_HELPER = re.compile(
+    r"(?i)^(?=.*(?:test|spec))(?!.*(?:fixtures|examples)/.*/).*(?:conftest|helper|util|support|setup|fixture|mock|common)[^/]*(?:/[^/]*)?(?<![._]test\.ts)(?<!_test\.go)$"
+)
+_CONFIGURATION = re.compile(
+    r"(?i)\.(?:ya?ml|toml|ini|cfg|conf|mk|tf|vue|svelte|erb|exs?|scala|dart|lua|zig|ps1)$|\.env|file(?:\.\w+)?$|package\.json$"
+)
 _MIGRATION = re.compile(r"(?i)codemod|migrat|upgrad|deprecat|alembic")
 
 
@@ -33,3 +39,13 @@ def is_beside_product(path: str) -> bool:
 
 def keeps_old_names(path: str) -> bool:
     return bool(_MIGRATION.search(path))
+
+
+def helps_tests(path: str) -> bool:
+    return bool(_TEST_HELPER.search(path))
+
+
+def may_read_settings(path: str) -> bool:
+    """The product's code and configuration, and the helpers of its tests."""
+    is_ours = not is_beside_product(path) or helps_tests(path)
+    return is_ours and (is_source(path) or (is_working(path) and bool(_CONFIGURATION.search(path))))

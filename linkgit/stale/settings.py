@@ -1,13 +1,15 @@
 """Checking environment variables and local URLs."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import partial
 
-from linkgit.stale import roles, symbols
-from linkgit.stale.code import Code
+from linkgit.stale import roles
+from linkgit.stale.code import Code, lines_with
+from linkgit.stale.definitions import definitions_in
 from linkgit.stale.history import Change
-from linkgit.stale.lineage import Place, definitions_in
+from linkgit.stale.lineage import Place, fate_of
 from linkgit.stale.reference import Outcome, Reference, fresh, gone
 
 _READ = (
@@ -23,10 +25,12 @@ def check_variables(code: Code, references: Sequence[Reference]) -> list[Outcome
     outcomes = {}
     for path, data, present in code.files_with(missing, roles.is_working):
         for name in present:
-            if re.search(rf"(?m)^(?![ \t]*(?:#(?!define|if)|//|/?\*)).*\b{name}\b".encode(), _lines_with(data, name)):
+            if re.search(
+                rf"(?m)^(?![ \t]*(?:#(?!define|if)|//|/?\*)).*\b{name}\b".encode(), b"\n".join(lines_with(data, name))
+            ):
                 outcomes[name] = fresh(path)
                 missing.discard(name)
-    for change, data, present in code.versions_with(missing, roles.is_working):
+    for change, data, present in code.versions_with(missing, roles.may_read_settings):
         for name in present:
             if _reads(change.path, data, name):
                 outcomes[name] = _fate(code, change, name)
@@ -35,7 +39,7 @@ def check_variables(code: Code, references: Sequence[Reference]) -> list[Outcome
                 and not roles.is_beside_product(change.path)
                 and (found := definitions_in(change.path, data, name))
             ):
-                outcomes[name] = symbols.fate_of(code, Place(change.path, found[0].name), name)
+                outcomes[name] = fate_of(code, Place(change.path, found[0].name), name)
         missing -= outcomes.keys()
     return [outcomes.get(it.name) or code.never_had(it.name) for it in references]
 
@@ -64,8 +68,7 @@ def _check_part(code: Code, url: str, word: str, served: str, mentioned: str) ->
     for path, data, _ in code.files_with({word}, roles.is_working):
         if re.search(mentioned.encode(), data):
             return fresh(path)
-    is_product: Callable[[str], bool] = lambda path: roles.is_working(path) and not roles.is_beside_product(path)  # noqa: E731
-    for change, data, _ in code.versions_with({word}, is_product):
+    for change, data, _ in code.versions_with({word}, roles.may_read_settings):
         if re.search(served.encode(), data):
             last = code.loss([change.path], lambda _, data: re.search(served.encode(), data)) or change
             message = f"{url} is no longer served: {last.path} dropped {word}"
@@ -74,15 +77,13 @@ def _check_part(code: Code, url: str, word: str, served: str, mentioned: str) ->
 
 
 def _reads(path: str, data: bytes, name: str) -> bool:
-    if roles.is_beside_product(path) and "test" not in path.lower():
-        return False
     pattern = _LISTED if ".env" in path else _READ
-    return bool(re.search(pattern.replace("NAME", name).encode(), _lines_with(data, name)))
+    return bool(re.search(pattern.replace("NAME", name).encode(), b"\n".join(lines_with(data, name))))
 
 
 def _fate(code: Code, seen: Change, name: str) -> Outcome:
     """The successor is the like-named variable that the same change began to read."""
-    change = code.loss([seen.path], lambda path, data: _reads(path, data, name)) or seen
+    change = code.loss([seen.path], partial(_reads, name=name), on_lines_with=name) or seen
     before, after = code.history.before(change), code.history.after(change)
     added = {
         it.decode()
@@ -92,7 +93,3 @@ def _fate(code: Code, seen: Change, name: str) -> Outcome:
     alike = get_close_matches(name, [it for it in added if _reads(change.path, after, it)], n=1, cutoff=0.7)
     successor = next((it for it in alike if next(code.files_with({it}, roles.is_working), None)), "")
     return gone(name, change.commit, successor, change.path)
-
-
-def _lines_with(data: bytes, name: str) -> bytes:
-    return b"\n".join(line[:2000] for line in data.split(b"\n") if name.encode() in line)

@@ -69,7 +69,7 @@ class Source:
 
     def nodes_at(self, word: str) -> Iterator[Node]:
         """The smallest node around each of the first few places where the word stands."""
-        matches = re.finditer(rb"%b(?![\w$])(?<![\w$].{%d})" % (re.escape(word.encode()), len(word)), self._data)
+        matches = re.finditer(rb"%b(?!\w)(?<!\w.{%d})" % (re.escape(word.encode()), len(word.encode())), self._data)
         for _, match in zip(range(_MOST_OCCURRENCES if self._root else 0), matches, strict=False):
             if self._root and (node := self._root.descendant_for_byte_range(*match.span())):
                 yield node

@@ -8,6 +8,8 @@ from functools import cached_property
 
 from linkgit.stale.git import MAX_FILE_BYTES, Git
 
+NO_CONTENT = "submodule"  # Stands for the blob of a submodule, which has none.
+
 _SUBMODULE, _LINK = "160000", "120000"
 
 
@@ -69,10 +71,10 @@ class Tree:
                 found[entry[2:]] = (found.get(entry[2:], ("", True))[0], True)
             elif entry.startswith("u "):
                 *fields, path = entry.split(" ", 10)
-                found[path] = (real_id(fields[8]), os.path.lexists(self._git.top / path))
+                found[path] = (blob_of(fields[4], fields[8]), os.path.lexists(self._git.top / path))
             elif entry.startswith("1 ") and not (self.is_staged and entry[2] == "."):
-                _, _, _, _, staged_mode, disk_mode, blob, _, path = entry.split(" ", 8)
-                found[path] = (real_id(blob), (staged_mode if self.is_staged else disk_mode) != "000000")
+                _, _, _, mode, staged_mode, disk_mode, blob, _, path = entry.split(" ", 8)
+                found[path] = (blob_of(mode, blob), (staged_mode if self.is_staged else disk_mode) != "000000")
         return found
 
     @cached_property
@@ -117,9 +119,9 @@ class Tree:
         return {path: (facts[:6], facts[7:-2]) for facts, _, path in entries}
 
 
-def real_id(blob: str) -> str:
-    """Git writes zeros for the side of a change on which a file does not exist."""
-    return blob if blob.strip("0") else ""
+def blob_of(mode: str, blob: str) -> str:
+    """Empty for the side of a change on which a file does not exist."""
+    return "" if mode == "000000" else NO_CONTENT if mode == _SUBMODULE else blob
 
 
 def folder_at(base: str, relative: str) -> str | None:

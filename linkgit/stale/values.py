@@ -21,7 +21,8 @@ Value = float | str
 def stated_value(following: str) -> str:
     """What the words after a name say that it is, as in "is 900" and "(default: 15 minutes)"."""
     stated = _STATED.match(following)
-    return stated[1].strip("`").rstrip(",") if stated else ""
+    is_switch = stated and following.lstrip().startswith("=") and stated[1].lower() in ("true", "false")
+    return stated[1].strip("`").rstrip(",") if stated and not is_switch else ""  # `DEBUG = True` tells what to set.
 
 
 def readings(stated: str) -> set[Value]:
