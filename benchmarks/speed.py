@@ -127,6 +127,13 @@ def cell(theirs: float, ours: float, goal: float | None) -> str:
     return f"{theirs / ours:.1f}× ({theirs:,.0f} / {ours:,.1f} ms{verdict})"
 
 
+def print_table(sizes: list[int], columns: list[dict[str, str]]) -> None:
+    print("| Link / linkgit | " + " | ".join(f"{size:,} memories" for size in sizes) + " |")
+    print("|---" * (len(columns) + 1) + "|")
+    for row in columns[0]:
+        print(f"| {row} | " + " | ".join(column[row] for column in columns) + " |")
+
+
 def parse_options(description: str, *, sizes: list[int]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sizes", type=int, nargs="+", default=sizes)
@@ -154,10 +161,7 @@ def main() -> None:
             print(f"Timing {size:,} memories...", file=sys.stderr)
             rng = random.Random(f"{options.seed} {size}")
             columns.append(measure(prepare(link_bin, our_bin, folder, size, rng), size, options.runs + 2, rng))
-    print("| Link / linkgit | " + " | ".join(f"{size:,} memories" for size in options.sizes) + " |")
-    print("|---" * (len(columns) + 1) + "|")
-    for row in columns[0]:
-        print(f"| {row} | " + " | ".join(column[row] for column in columns) + " |")
+    print_table(options.sizes, columns)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ def _run() -> int:
         lnk()
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 1
+    return 0
 
 
 if __name__ == "__main__":

@@ -173,3 +173,11 @@ def link_page(title, text, **fields):
         f"## Memory\n\n{text}\n\n## Use This When\n\n- An agent needs relevant user context for future work.\n"
         f"- A future answer depends on this fact.\n\n## Source\n\n{source}\n"
     )
+
+
+@pytest.fixture
+def repo(home):
+    """A code repository with no commits."""
+    from repository import Repository
+
+    return Repository(home / "shop")

@@ -42,7 +42,7 @@ _LIMITS = (
 )
 
 # In one folder, each of these agents loads only the first group that has a file.
-FIRST_FOUND = {
+FIRST_FOUND: dict[str, list[tuple[str, ...]]] = {
     "Codex": [("AGENTS.override.md",), ("AGENTS.md",)],
     "Claude Code": [("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"), ("AGENTS.md", ".claude/AGENTS.md")],
     "Zed": [

@@ -71,18 +71,13 @@ def revise(claim: str, update: str) -> tuple[str, str]:
 
 
 def clashing_pairs(claims: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    """The positions of one-sentence claims that conflict, the earlier first, with the reason."""
-    statements = [_statement(claim) for claim in claims]
-    # Claims can only clash if their subjects are the same, or would be without one word.
+    """The positions of sentences that conflict over the very same subject, the earlier first, with the reason."""
     by_subject: dict[frozenset[str], dict[_Statement, int]] = defaultdict(dict)
-    for at, statement in enumerate(statements):
-        subject = frozenset(statement.subject)
-        keys = [subject, *(subject - {word} for word in subject if len(subject) > 3)]
-        for earlier in sorted({other for key in keys for other in by_subject[key].values()}):
-            if statements[earlier] != statement and (why := _clash(statement, statements[earlier])):
-                yield earlier, at, why
-        for key in keys if len(by_subject[subject]) < _MOST_SENTENCES else ():
-            by_subject[key].setdefault(statement, at)
+    for at, statement in enumerate(map(_statement, claims)):
+        alike = by_subject[frozenset(statement.subject)]
+        yield from ((earlier, at, why) for other, earlier in alike.items() if (why := _clash(statement, other)))
+        if len(alike) < _MOST_SENTENCES:
+            alike.setdefault(statement, at)
 
 
 def sentences(text: str) -> list[str]:

@@ -17,7 +17,7 @@ from linkgit.store.project import find_project
 
 
 def broken_by_commit(workspace: Workspace, repo: str = ".", *, index_file: str = "") -> Result:
-    """The memories and instruction lines that hold at HEAD and not with what is staged, and those whose code changes."""
+    """The memories and instruction lines that the staged change breaks, and those whose code it changes."""
     with Code(Checkout.required(repo), depth=0, index_file=index_file) as code:
         touched = Touched(code)
         if not touched.paths:

@@ -78,14 +78,14 @@ def stale_findings(results: Sequence[Located]) -> list[Result]:
             finding = found.setdefault(
                 (file.path, outcome.message),
                 {
-                    **{
-                        "kind": "stale",
-                        "file": file.path,
-                        "line": reference.line,
-                        "lines": [],
-                        "check": reference.kind,
-                    },
-                    **{"reason": findings.sentence(outcome), "verdict": outcome.reason, "severity": "stale"},
+                    "kind": "stale",
+                    "file": file.path,
+                    "line": reference.line,
+                    "lines": [],
+                    "check": reference.kind,
+                    "reason": findings.sentence(outcome),
+                    "verdict": outcome.reason,
+                    "severity": "stale",
                     **findings.details(reference, outcome),
                 },
             )

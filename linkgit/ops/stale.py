@@ -54,7 +54,9 @@ def listed(reports: Sequence[Report]) -> Result:
 
 def _item(memory: Memory, results: Sequence[tuple[Reference, Outcome]]) -> Result:
     return {
-        **{"name": memory.name, "title": memory.title, "path": memory.path},
+        "name": memory.name,
+        "title": memory.title,
+        "path": memory.path,
         "findings": [
             {
                 "kind": reference.kind,

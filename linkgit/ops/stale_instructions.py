@@ -21,7 +21,8 @@ def stale_instructions(workspace: Workspace, repo: str = ".", *, project: str = 
     checkout = Checkout.required(repo)
     tree = Tree(Git(checkout.top))
     memories = f"{dates.today()} {project} {sum(scan(workspace.root).values())}" if workspace.exists() else ""
-    key = f"{__version__} {checkout.top} {checkout.is_shallow} {tree.status} {checkout.stamp(tree.uncommitted)} {memories}"
+    code = f"{checkout.top} {checkout.is_shallow} {tree.status} {checkout.stamp(tree.uncommitted)}"
+    key = f"{__version__} {code} {memories}"
     with suppress(OSError, ValueError, KeyError, TypeError):
         last = json.loads(_answer_file(workspace, checkout).read_bytes())
         if not fix and (last["key"], last["stamp"]) == (key, checkout.stamp(last["witnesses"])):

@@ -66,7 +66,7 @@ def is_about(reference: Reference, anchor: Anchor) -> bool:
 
 
 def _check_path(code: Code, anchor: Anchor, references: Sequence[Reference]) -> Verdict:
-    if anchor.path in code.tree.paths or (not code.tree.is_staged and (code.checkout.top / anchor.path).exists()):
+    if anchor.path in code.tree.paths or code.tree.is_ignored(anchor.path):
         return Verdict([fresh(anchor.path)], anchor)
     outcome = paths.fate_of(code, anchor.path, anchor.path) if anchor.path in code.history.paths else None
     if not outcome or (outcome.cause and _predates(code, outcome.cause, anchor)):

@@ -27,9 +27,9 @@ class Code:
         self.tree = Tree(self.git, staged=index_file is not None)
         self.history = History(self.git, self.tree, depth=depth)
         self.opened_at, self.head_stamp = time.time_ns(), checkout.head_stamp()
-        # When the texts being checked were written: as days, and as the ages of commits, given words of theirs.
+        # When the texts being checked were written: as days, and as the age of the commit that first gave a name.
         self.written_on: set[str] = set()
-        self.first_written: Callable[[set[str]], set[int]] = lambda words: set()
+        self.first_written: Callable[[set[str]], dict[str, int]] = lambda names: {}
         self._depth = depth
 
     def __enter__(self) -> "Code":
@@ -70,7 +70,7 @@ class Code:
                 yield change, data, found
 
     def ages(self, words: Iterable[str]) -> set[int]:
-        return self.first_written(set(words)) | self.history.ages_on(self.written_on)
+        return set(self.first_written(set(words)).values()) | self.history.ages_on(self.written_on)
 
     def loss(
         self, paths: Iterable[str], holds: Callable[[str, bytes], object], *, on_lines_with: str = ""

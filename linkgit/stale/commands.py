@@ -8,7 +8,7 @@ from linkgit.stale.reference import Reference
 _WORD = re.compile(r"""&&|\|\||[;|]|"[^"\n]*"|'[^'\n]*'|[^\s;|&"']+""")
 _NODE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _PYTHON_MANAGERS = ("poetry", "pipenv", "pdm", "uv")
-PROGRAMS = (*_NODE_MANAGERS, *_PYTHON_MANAGERS, "npx", "bunx", "pnpx", "uvx", "make", "just", "bundle", "cd")
+PROGRAMS = (*_NODE_MANAGERS, *_PYTHON_MANAGERS, "npx", "bunx", "pnpx", "uvx", "make", "just", "poe", "bundle", "cd")
 
 _WRAPPERS = ("$", ">", "sudo", "time", "env", "exec")
 _PLACE_OPTIONS = "-C --directory --dir --cwd --prefix --filter -F --workspace workspace -d --working-directory".split()
@@ -58,6 +58,8 @@ def _needs(words: list[Word]) -> Iterator[Reference]:
     if program in ("make", "just") and not options & {"-f", "--file", "--justfile"}:
         targets = [it for it in plain if "=" not in it[0]][: 1 if program == "just" else None]
         yield from (Reference(f"{program}_target", name, 0, at, program, within=place) for name, at in targets)
+    elif program == "poe" and plain:
+        yield Reference("python_script", first, 0, plain[0][1])
     elif program in _NODE_MANAGERS and not options & {"-g", "--global"}:
         place = "*" if options & set(_EVERYWHERE) else "/" if program == "pnpm" and "-w" in options else place
         script = _script_of(program, plain)
@@ -70,6 +72,8 @@ def _needs(words: list[Word]) -> Iterator[Reference]:
     if program in (*_NODE_MANAGERS, *_PYTHON_MANAGERS, "bundle") and plain[1:]:
         if first == ("run" if program in _PYTHON_MANAGERS else "exec") and "--with" not in options:
             yield Reference("dependency", plain[1][0], 0, plain[1][1], program)
+            if program in _PYTHON_MANAGERS:
+                yield Reference("python_script", plain[1][0], 0, plain[1][1], program)
             yield from _needs(plain[1:])
     elif program in ("npx", "bunx", "pnpx") and plain:
         yield Reference("dependency", first, 0, plain[0][1])

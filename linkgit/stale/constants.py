@@ -11,10 +11,10 @@ from linkgit.stale.values import assigned, readings, value_of
 
 
 def check_constants(code: Code, references: Sequence[Reference]) -> list[Outcome]:
-    found = defined_today(code, {reference.name for reference in references})
+    found = defined_today(code, {it.name for it in references if re.search(r"[._]|[A-Z]", it.name)})
     outcomes = []
     for reference in references:
-        places = found[reference.name]
+        places = found.get(reference.name, [])
         if len(places) > 1:
             places = [it for it in places if any(it[0].endswith(hint) for hint in reference.hints)]
         outcomes.append(check_value(code, *places[0], reference.detail) if len(places) == 1 else UNRELATED)

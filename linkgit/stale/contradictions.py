@@ -9,8 +9,8 @@ from linkgit.agents.markers import compiled_lines
 from linkgit.memory.model import Memory
 from linkgit.memory.overlap import clashing_pairs, sentences
 from linkgit.stale.instructions import InstructionFile
-from linkgit.stale.passages import read_passages
-from linkgit.stale.tense import CODE_SPAN, is_led_to_deny
+from linkgit.stale.passages import CODE_SPAN, read_passages
+from linkgit.stale.tense import is_led_to_deny
 from linkgit.stale.tree import with_parents
 
 _LONGEST_RULE = 200
@@ -40,10 +40,14 @@ def contradictions(files: Sequence[InstructionFile], memories: Sequence[Memory])
             other = f"{theirs.source}:{theirs.line}" if theirs.line else f"the memory {theirs.source}"
             is_exception = ours.folder != theirs.folder or ours.is_scoped or theirs.is_scoped
             yield {
-                **{"kind": "contradiction", "file": ours.source, "line": ours.line},
-                **{"check": "instructions" if theirs.line else "memory", "reference": ours.text},
+                "kind": "contradiction",
+                "file": ours.source,
+                "line": ours.line,
+                "check": "instructions" if theirs.line else "memory",
+                "reference": ours.text,
                 "reason": f'"{ours.text}" contradicts {other}, "{theirs.text}": {why}',
-                **{"successor": "", "severity": "guidance" if is_exception else "contradiction"},
+                "successor": "",
+                "severity": "guidance" if is_exception else "contradiction",
             }
 
 

@@ -16,6 +16,7 @@ _USE_BEFORE = re.compile(
 )
 _USE_AFTER = re.compile(rb"\.|\s*(?:[)\]\"'`]|==)")
 _DECLARING = re.compile(rb"\b(?:func?|def|class|typedef|struct|val|var|let|const)\b")
+_TYPE = rb"\b(?:class|struct|interface|type|enum|trait|module|object|protocol|record) +%b\b(?! *[,}])"
 _IN_PYTHON = rb"(?:\b(?:def|class|type) +%b\b|(?:^|[:;])\s*%b *(?::|=(?!=))(?!.*[^(\[{],\s*$))"
 
 Found = tuple[str, Definition]  # With the file's path.
@@ -50,6 +51,16 @@ def defined_today(code: Code, names: Collection[str]) -> dict[str, list[Found]]:
                     waiting[word].remove(name)
             if not waiting[word]:
                 del waiting[word]
+    return found
+
+
+def types_today(code: Code, names: Collection[str]) -> dict[str, list[Found]]:
+    """The definitions of classes and their like."""
+    found: dict[str, list[Found]] = {name: [] for name in names}
+    for path, data, words in code.files_with(names, roles.is_source):
+        for word in words:
+            if len(found[word]) < _MOST_PLACES and re.search(_TYPE % word.encode(), b"\n".join(lines_with(data, word))):
+                found[word] += [(path, it) for it in definitions_in(path, data, word) if it.is_scope]
     return found
 
 

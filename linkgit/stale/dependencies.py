@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from linkgit.stale import roles
 from linkgit.stale.code import Code
@@ -32,15 +33,13 @@ def check_dependencies(code: Code, references: Sequence[Reference]) -> list[Outc
         elif reference.is_example or (_is_installed_anyway(code, key) if reference.detail else key in mentioned):
             outcomes.append(UNRELATED)
         else:
-            change = (
-                code.loss([dropped[key].path], lambda path, data, key=key: _declares(path, data, key)) or dropped[key]
-            )  # type: ignore[misc]
+            change = code.loss([dropped[key].path], partial(_declares, key=key)) or dropped[key]
             message = f"{reference.name} is no longer a dependency"
             outcomes.append(Outcome("removed", message, cause=change.commit, witnesses=(change.path,)))
     return outcomes
 
 
-def _declares(path: str, data: bytes, key: str) -> bool:
+def _declares(path: str, data: bytes, *, key: str) -> bool:
     return _longest_word(key).encode() in data.lower() and key in dependencies(path, data)
 
 

@@ -21,7 +21,7 @@ def drawn_parents(passages: list[Passage]) -> dict[tuple[int, int], str]:
             if entry := _ENTRY.match(line):
                 indent = len(entry[1].expandtabs(4))
                 above = [folder for folder in above if folder[0] < indent]
-                if above:
+                if above and (passage.language is not None or re.search("[├└┣┗]", entry[1])):
                     parents[number, entry.start(2)] = above[-1][1]
                 if not above or "." not in entry[2][1:]:
                     above.append((indent, f"{above[-1][1] if above else ''}{entry[2].rstrip('/')}/"))

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -21,7 +22,7 @@ def fingerprint(definitions: Sequence[Definition]) -> str:
 
 def likeness(one: Definition, other: Definition) -> float:
     """The share of their pairs of neighbouring tokens that two definitions have in common."""
-    ours, theirs = (Counter(zip(words, words[1:], strict=False)) for words in map(plain_tokens, (one, other)))
+    ours, theirs = (Counter(pairwise(words)) for words in map(plain_tokens, (one, other)))
     return 2 * (ours & theirs).total() / max(1, ours.total() + theirs.total())
 
 
@@ -40,7 +41,7 @@ def tokens(definition: Definition) -> list[str]:
             if (count := parts.pop()) != 1:  # A branch of one part is that part in brackets.
                 found.append(f"\n{count}")
             parts[-1] += 1
-        elif node.is_extra and not node.is_error or _is_docstring(node):
+        elif (node.is_extra and not node.is_error) or _is_docstring(node):
             continue
         elif node.child_count and not _STRING.fullmatch(node.type):
             parts.append(0)
@@ -59,6 +60,8 @@ def _is_docstring(node: Node) -> bool:
 
 def _leaf(node: Node) -> str:
     text = text_of(node)
+    if node.type == "preproc_arg":
+        text = re.sub(r"\s//.*|\\\n", " ", text)
     if _STRING.fullmatch(node.type) and node.is_named:
         return re.sub(r"""\\?['"]+""", '"', text)
     return " ".join(text.split()).lower() if text[:1].isdigit() else " ".join(text.split())

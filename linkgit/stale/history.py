@@ -3,9 +3,9 @@
 import posixpath
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from linkgit.stale.checkout import Checkout
 from linkgit.stale.git import Git
@@ -23,6 +23,9 @@ _LOG = (
     *("log", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--no-color", "--no-show-signature"),
     *("--diff-merges=dense-combined", "--date-order", "--encoding=UTF-8", "--format=%x01%H %as %an"),
 )
+
+
+Moment = TypeVar("Moment", int, str)
 
 
 class Commit(NamedTuple):
@@ -84,7 +87,7 @@ class History:
 
     def ages_on(self, days: Collection[str]) -> set[int]:
         """The age of the last commit before each of the days; of a few of them, if there are many."""
-        chosen = sorted(days)[:: len(days) // _CHECKPOINTS + 1]
+        chosen = _a_few(days)
         return {next((it.age for it in self.changes if "" < it.commit.date < day), 0) for day in chosen}
 
     def before(self, change: Change) -> bytes:
@@ -94,7 +97,7 @@ class History:
         return self._read(change.path, change.new)
 
     def sample(
-        self, is_wanted: Callable[[str], object], ages: Callable[[], Iterable[int]], *, few: int = _FEW_VERSIONS
+        self, is_wanted: Callable[[str], object], ages: Callable[[], Collection[int]], *, few: int = _FEW_VERSIONS
     ) -> list[Change]:
         """Changes whose old sides are worth searching, newest first: all of them in a short history.
 
@@ -104,7 +107,7 @@ class History:
         changes = [change for change in self.changes if change.old and change.path in paths]
         if len(changes) > few:
             oldest = changes[-1].age
-            steps = sorted({*ages(), *range(_RECENT_COMMITS), *range(0, oldest, oldest // _CHECKPOINTS + 1)})
+            steps = sorted({*_a_few(ages()), *range(_RECENT_COMMITS), *range(0, oldest, oldest // _CHECKPOINTS + 1)})
             earliest = {(it.path, bisect_right(steps, it.age)): it for it in changes}
             changes = sorted({*earliest.values(), *(it for it in changes if not it.new)})
         return list({change.old: change for change in reversed(changes)}.values())[::-1]
@@ -192,3 +195,7 @@ def _parse(log: str) -> list[Change]:
 
 def _lines(data: bytes) -> set[bytes]:
     return {line for line in map(bytes.strip, data.splitlines()) if len(line) > 1 or line.isalnum()}
+
+
+def _a_few(moments: Collection[Moment]) -> list[Moment]:
+    return sorted(moments, reverse=True)[:: len(moments) // (2 * _CHECKPOINTS) + 1]

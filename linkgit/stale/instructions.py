@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from linkgit.agents.instructions import folder_governed_by
 from linkgit.agents.markers import compiled_lines
-from linkgit.stale.code import Code, words_in
+from linkgit.stale.code import Code
 from linkgit.stale.manifests import text_in
+from linkgit.stale.passages import CODE_SPAN
 from linkgit.stale.reference import Outcome, Reference
-from linkgit.stale.tense import CODE_SPAN
 from linkgit.stale.tree import folder_at
 
 UNTRACKED = ("CLAUDE.local.md", "AGENTS.override.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")  # Often ignored by git.
@@ -90,17 +90,13 @@ def check_files(
     return [(file, reference, outcome_of(reference)) for file, reference in mentions]
 
 
-def _first_written(code: Code, words: set[str]) -> set[int]:
-    """The ages of the commits that first put each word in an instruction file. The code had it then, if ever."""
-    paths = [
-        path
-        for path in code.history.paths.files
-        if path.endswith(("md", "mdc")) and folder_governed_by(path) is not None
-    ]
-    changes = sorted((change for path in paths for change in code.history.of(path) if change.new), reverse=True)
-    waiting, ages = set(words), set()
-    for change in changes:
-        if waiting and (found := words_in(code.history.after(change), waiting)):
-            waiting -= found
-            ages.add(change.age)
+def _first_written(code: Code, names: set[str]) -> dict[str, int]:
+    """The age of the commit that first put each name in an instruction file. The code had it then, if ever."""
+    paths = [it for it in code.history.paths.files if it.endswith(("md", "mdc")) and folder_governed_by(it) is not None]
+    ages: dict[str, int] = {}
+    for change in sorted((change for path in paths for change in code.history.of(path) if change.new), reverse=True):
+        if len(ages) == len(names):
+            break
+        data = code.history.after(change)
+        ages |= {name: change.age for name in names - ages.keys() if name.encode() in data}
     return ages

@@ -48,11 +48,21 @@ def is_manifest(path: str) -> bool:
 def dependencies(path: str, data: bytes) -> frozenset[str]:
     """By `package_key`. A version that a catalog pins for others to use is not among them."""
     read = _reader(path)
-    return frozenset(map(package_key, read(path, data))) if read else frozenset()
+    names = list(read(path, data)) if read else []
+    names += [
+        found[2] for name in names if (found := re.fullmatch(r"@(.*)/(.+)", name)) and found[1].startswith(found[2])
+    ]  # @biomejs/biome
+    return frozenset(map(package_key, names))
 
 
 def scripts(data: bytes) -> set[str]:
     return set(table(parsed(".json", data), "scripts"))
+
+
+def python_scripts(data: bytes) -> set[str]:
+    places = ("project.scripts", "tool.poetry.scripts", "tool.pdm.scripts", "tool.poe.tasks")
+    manifest = parsed(".toml", data)
+    return {name for place in places for name in table(manifest, *place.split("."))}
 
 
 def make_targets(data: bytes) -> set[str]:

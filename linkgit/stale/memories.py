@@ -1,6 +1,6 @@
 """Checking memories against a repository: their anchors first, then whatever else their text names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from linkgit.memory import policy
@@ -47,7 +47,7 @@ def check_memories(
 def _check_anchors(
     code: Code,
     report: Report,
-    anchors: dict[Anchor, bool | None],
+    anchors: Mapping[Anchor, bool | None],
     references: list[Reference],
     is_wanted: Callable[[Memory, Reference], bool],
 ) -> list[Reference]:

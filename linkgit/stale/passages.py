@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)([^`]{1,1000}?)\1(?!`)")
+
 _SILENCE = re.compile(r"(?i)\blnk[:-] ?ignore(-next(?:-line)?)?\b")
 _FRONTMATTER = re.compile(r"---[ \t]*\n(?:\w[\w-]*:.*\n(?:(?:[ \t-].*)?\n)*?)+?---[ \t]*(?=\n|$)")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)

@@ -1,6 +1,6 @@
 """Checking files, directories, globs and bare file names."""
 
-import glob
+import os
 import posixpath
 import re
 from collections import Counter
@@ -12,6 +12,7 @@ from linkgit.stale.history import Commit
 from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh, gone, unknown
 from linkgit.stale.tree import Paths, folder_at, with_parents
 
+_LONG_AGO = 30  # Commits.
 _MOST_FOLLOWED = 12  # Of the files of a directory, to see where it went.
 
 
@@ -29,7 +30,7 @@ def resolve(code: Code, reference: Reference) -> list[str]:
     """What a reference means among today's files."""
     name = _tidy(reference.name)
     found = [path for base in _bases(code, reference) for path in _matches(code.tree.paths, _join(base, name))]
-    return found or (code.tree.paths.ending_in(name) if _is_bare(reference) else [])
+    return found or (code.tree.paths.ending_in(name) if _is_bare(reference) and not _is_at_top(code, reference) else [])
 
 
 def _check(code: Code, reference: Reference) -> Outcome:
@@ -43,19 +44,21 @@ def _check(code: Code, reference: Reference) -> Outcome:
                 return _in_submodule(code, prefix, path)
     if not places or (reference.is_example and name.strip("/").count("/") < 1):
         return UNRELATED
-    if not code.tree.is_staged and any(glob.glob(glob.escape(f"{code.checkout.top}/{it}")) for it in places):
+    if not code.tree.is_staged and any(os.path.isfile(f"{code.checkout.top}/{it}") for it in places):
         return UNRELATED  # It is there, though not for git.
 
     past = code.history.paths
-    bases = _bases(code, reference, past)
+    bases = with_parents(reference.folder) if reference.is_guess else _bases(code, reference, past)
     had = [path for base in bases if _matches(past, path := _join(base, name))]
-    if had and "/" not in had[0] and had[0] in past.files and today.ending_in(name):
+    if _is_bare(reference) and _is_among_made_up_names(reference, past):
         return UNRELATED
     if not had and "*" not in name and not today.ending_in(name) and (_is_bare(reference) or _is_specific(reference)):
         had = sorted(past.ending_in(name), key=lambda path: _last_age(code, path))
     if not had:
         return UNRELATED if today.ending_in(name) else code.never_had(reference.name, by_content=False)
     if code.tree.is_ignored(had[0].replace("*", "x")) or _is_in_drawn_parent_that_went(code, reference, had[0]):
+        return UNRELATED
+    if today.ending_in(name) and _went_long_before(code, had[0], reference):
         return UNRELATED
     outcome = fate_of(code, had[0], reference.name)
     return outcome._replace(replacement=outcome.replacement and _as_written(reference, had[0], outcome.replacement))
@@ -163,14 +166,37 @@ def _named_by_code(code: Code, names: set[str]) -> set[str]:
     return {name for _, data, _ in files for name, pattern in patterns.items() if pattern.search(data)}
 
 
+def _is_among_made_up_names(reference: Reference, past: Paths) -> bool:
+    """In a list of file names that the repository mostly never had, one that it did have is a coincidence."""
+    suffix = posixpath.splitext(reference.name)[1]
+    others = [name for name in reference.siblings if suffix and name.endswith(suffix) and not re.search(r"[/*]", name)]
+    return len(others) > 2 and 2 * sum(bool(past.ending_in(name)) for name in others) < len(others)
+
+
+def _went_long_before(code: Code, path: str, reference: Reference) -> bool:
+    """Whether the path was gone long before the text first gave it, so that its author had another in mind."""
+    written = code.first_written({reference.name}).get(reference.name)
+    went = min(_last_age(code, file) for file in _files_of(code.history.paths, path))
+    return bool(written) and went > (written or 0) + _LONG_AGO
+
+
 def _could_be_users(reference: Reference) -> bool:
     name = reference.name
-    return reference.detail != "link" and ("/" not in name or (name[0] == "." and name[1] not in "./"))
+    return reference.detail != "link" and (
+        "/" not in name or bool(re.search(r"^\.\w|\.(?:json|ya?ml|toml|txt)$", name))
+    )
 
 
 def _is_bare(reference: Reference) -> bool:
     """A name with no directory may mean a file anywhere."""
     return "/" not in reference.name.rstrip("/") and reference.detail != "link" and not reference.within.endswith("/")
+
+
+def _is_at_top(code: Code, reference: Reference) -> bool:
+    """Whether a folder is listed with others that all lie at the top, so that a namesake deeper down is not meant."""
+    others = [_tidy(name) for name in reference.siblings if name != reference.name and name.endswith("/")]
+    found = [_join(reference.folder, name) in code.tree.paths for name in others if code.tree.paths.ending_in(name)]
+    return reference.name.endswith("/") and len(found) > 1 and all(found)
 
 
 def _is_specific(reference: Reference) -> bool:
@@ -188,7 +214,7 @@ def _matches(paths: Paths, pattern: str) -> list[str]:
         return []
     compiled = re.compile(expression if "/" in pattern else f"(?:.*/)?{expression}")
     start = re.split(r"[*{]", pattern)[0] if "/" in pattern else ""
-    return sorted(path for path in paths.files | paths.folders if path.startswith(start) and compiled.fullmatch(path))
+    return list(filter(compiled.fullmatch, paths.starting_with(start)))
 
 
 def _files_of(paths: Paths, pattern: str) -> list[str]:

@@ -30,16 +30,16 @@ def hidden(files: Sequence[InstructionFile]) -> Iterator[dict[str, Any]]:
                 [by_name[path] for name in group if (path := posixpath.join(folder, name)) in by_name]
                 for group in groups
             ]
-            read, *unread = [*filter(None, present), []]
-            for file in (file for group in unread for file in group if file.path.endswith("AGENTS.md")):
-                if not any(_covers(other, file) for other in read):
+            present = [group for group in present if group]
+            for file in (file for group in present[1:] for file in group if file.path.endswith("AGENTS.md")):
+                if not any(_covers(other, file) for other in present[0]):
                     cure = (
                         f"add the line @{posixpath.basename(file.path)} to it"
                         if agent == "Claude Code"
                         else "merge the two"
                     )
-                    reason = f"{agent} reads {read[0].path} instead of this file; {cure}"
-                    yield _finding(file, 1, "hidden", read[0].path, reason, "guidance")
+                    reason = f"{agent} reads {present[0][0].path} instead of this file; {cure}"
+                    yield _finding(file, 1, "hidden", present[0][0].path, reason, "guidance")
 
 
 def _covers(read: InstructionFile, unread: InstructionFile) -> bool:

@@ -13,8 +13,10 @@ from linkgit.stale.lineage import Place, fate_of
 from linkgit.stale.reference import Outcome, Reference, fresh, gone
 
 _READ = (
-    r"""(?i:(?<!set)(?<!set_)(?<!del)(?<!unset)env\w*(?:::|\.)?(?:get\w*|var\w*|fetch|bool|int|str)?!?\s*(?:[(\[.=]\s*)+["']?)NAME\b(?!["']?\]? *=[^=])"""
-    r"""|\$[{(]?NAME\b|(?:secrets|vars)\.NAME\b|[:=] *["']NAME["']"""
+    r"(?i:(?<!set)(?<!set_)(?<!del)env\w*(?:::|\.)?(?:get\w*|var\w*|fetch|bool|int|str)?!?\s*(?:[(\[.=]\s*)+[\"']?)"
+    r"NAME\b(?![\"']?\]? *=[^=])"  # Such as getenv("NAME") and process.env.NAME, when not assigned to.
+    r"|\$[{(]?NAME\b|(?:secrets|vars)\.NAME\b"
+    r"|(?i:env|var)\w*\W*[:=] *[\"']NAME[\"']"  # A constant that holds its name.
 )
 _LISTED = r"(?m)^[# ]*(?:export )?NAME="  # In .env.example and the like.
 

@@ -42,7 +42,9 @@ def check_symbols(code: Code, references: Sequence[Reference]) -> list[Outcome]:
 def is_telling(reference: Reference) -> bool:
     """Whether it is surely a name in code. `canvas()` and `Canvas` are; `canvas` and `canvas.py` may be anything."""
     word = own_word(reference.name)
-    return len(word) > 2 and (not _is_plain(word) or reference.detail == "call" or word.istitle())
+    return len(word) > 2 and (
+        not _is_plain(word) or reference.detail == "call" or (word.istitle() and not reference.is_loose)
+    )
 
 
 def _living(code: Code, words: set[str], *, called: set[str]) -> dict[str, str]:
@@ -110,7 +112,10 @@ def _once_defined(code: Code, words: set[str]) -> dict[str, Place]:
 
 def _could_mean(reference: Reference, place: Place) -> bool:
     """A plain word is too common to be tied to a member of some class that the text does not name."""
-    if not _is_plain(own_word(reference.name)):
+    word = own_word(reference.name)
+    if reference.is_loose and word[0].islower() and reference.detail != "call":  # It may be any variable or field.
+        return "." not in place.symbol
+    if not _is_plain(word):
         return True
     return place.symbol.endswith(reference.name) and (place.symbol == reference.name or "." in reference.name)
 

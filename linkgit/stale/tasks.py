@@ -22,6 +22,7 @@ class Runner(NamedTuple):
 
 _RUNNERS = {
     "script": Runner("script", ("package.json",), manifests.scripts),
+    "python_script": Runner("script", ("pyproject.toml",), manifests.python_scripts, r"/pyproject\.toml$"),
     "make_target": Runner(
         "make target", ("Makefile", "makefile", "GNUmakefile"), manifests.make_targets, r"\.ma?k$|Makefile\.[^/]*$"
     ),
@@ -37,7 +38,7 @@ def check_tasks(code: Code, references: Sequence[Reference]) -> list[Outcome]:
 
 def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
     name, what = reference.name, f"the {runner.noun} {reference.name}"
-    if reference.is_example and reference.is_loose or not re.fullmatch(r"\w[\w:./-]*", name):
+    if (reference.is_example and reference.is_loose) or not re.fullmatch(r"\w[\w:./-]*", name):
         return UNRELATED
     folders = _folders(code, runner, reference)
     files = [posixpath.join(folder, file) for folder in folders for file in runner.file_names]
@@ -51,9 +52,10 @@ def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
             return unknown(what, f"{path} is not valid JSON")
         if reference.detail and manifests.package_key(name) in manifests.dependencies(path, data):
             return fresh(path)  # pnpm, yarn and bun run a dependency's program too.
-    change = code.loss((*files, *included), lambda _, data: name.encode() in data and name in runner.tasks_in(data))
+    word = max(re.findall(r"\w+", name), key=len)
+    change = code.loss((*files, *included), lambda _, data: name in runner.tasks_in(data), on_lines_with=word)
     if not change:
-        return code.never_had(what)
+        return code.never_had(what) if any(file in code.history.paths for file in files) else UNRELATED
     successor, is_same = _successor(code, runner, change, name)
     is_shorthand = reference.detail == "npm"  # `npm test` takes no other script's name.
     return gone(what, change.commit, successor, *files)._replace(replacement=successor * (is_same and not is_shorthand))

@@ -68,9 +68,7 @@ def stated_versions(text: str) -> Iterator[Reference]:
         runtime = next(name for at, name in enumerate(_RUNTIMES, 1) if match[at])
         around = text[max(0, match.start() - 25) : match.end() + 20].lower()
         if not re.search(r"\b(?:since|introduced|added|new in|features?|syntax|style|typing|idioms?)\b", around):
-            yield Reference(
-                "version", " ".join(match[0].replace("*", "").replace("`", "").split()), 0, match.start(), runtime
-            )
+            yield Reference("version", f"{runtime} {match[len(_RUNTIMES) + 1]}", 0, match.start(), runtime)
 
 
 def check_versions(code: Code, references: Sequence[Reference]) -> list[Outcome]:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -35,8 +36,16 @@ class Paths:
         named = self._by_name.get(posixpath.basename(tail), ())
         return sorted(path for path in named if path == tail or path.endswith(f"/{tail}"))
 
+    def starting_with(self, start: str) -> list[str]:
+        """Files and folders, in order."""
+        return self._in_order[bisect_left(self._in_order, start) : bisect_left(self._in_order, start + "\U0010ffff")]
+
     def under(self, folder: str) -> list[str]:
-        return sorted(path for path in self.files if path.startswith(f"{folder}/"))
+        return [path for path in self.starting_with(f"{folder}/") if path in self.files]
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self.files | self.folders)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

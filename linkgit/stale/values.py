@@ -5,7 +5,8 @@ import re
 
 _STATED = re.compile(
     r"[*`]*(?: (?:constant|setting|value))?(?: \(?(?:in|from|of) `?[\w./-]+`?\)?)?\s*"
-    r"(?:[=:(|]\s*(?:default(?:s to)?:? |currently )?|(?:is|are|equals|of|stays|defaults? to|must be|should be|set to|at)\s+)"
+    r"(?:[=:(|]\s*(?:default(?:s to)?:? |currently )?"
+    r"|(?:is|are|equals|of|stays|defaults? to|must be|should be|set to|at)\s+)"
     r"(?:(?:currently|always|now|still|set to|fixed at|capped at)\s+)*\**"
     r"(`[^`]{1,60}`|\"[^\"]{0,60}\"|'[^']{0,60}'|-?\d[\d,_]*(?:\.\d+)*(?: ?[A-Za-z]+)?|[Tt]rue|[Ff]alse)"
 )

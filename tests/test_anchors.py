@@ -1,0 +1,277 @@
+"""Anchors: how they are chosen, and their verdicts as the code changes."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from repository import PERSON
+
+from linkgit.errors import LinkError
+from linkgit.memory.anchors import Anchor, read_anchors
+from linkgit.ops.edit import update
+from linkgit.ops.review import approve
+from linkgit.ops.stale import stale
+from linkgit.ops.why import why
+
+# For each language: a constant and a function, and the same as a formatter and a commenter would leave them.
+LANGUAGES = {
+    "py": (
+        "TTL = 900\nclass Cart:\n    def total(self, a):\n        return sum(a, 'x') + 1\n",
+        'class Cart:\n\n  def total(\n    self,\n    a,\n  ):\n    """Sum."""\n    # so\n'
+        '    return (sum(a, "x")\n      + 1)\nTTL=900  # s\n',
+    ),
+    "js": (
+        "const TTL = 900\nclass Cart { total(a) { return a.map(x => x + 'y') + 1 } }\n",
+        'class Cart {\n  /** Sum. */\n  total(a,) {\n    return a.map((x) => x + "y") + 1; // so\n  }\n}\n'
+        "const TTL = 900;\n",
+    ),
+    "ts": (
+        "export const TTL: number = 900\nexport class Cart { total(a: number): number { return a + 1 } }\n",
+        "export class Cart {\n  total(\n    a: number,\n  ): number {\n    /* so */ return a + 1;\n  }\n}\n"
+        "export const TTL: number = 900;\n",
+    ),
+    "tsx": (
+        "const TTL = 900\nfunction total() { return <b a='x'>the sum {n + 1}</b> }\n",
+        'function total() {\n  // so\n  return (\n    <b a="x">\n      the sum {n + 1}\n    </b>\n  );\n}\n'
+        "const TTL = 900;\n",
+    ),
+    "go": (
+        "package a\nconst TTL = 900\nfunc (c *Cart) total(a int) int { return a + 1 }\n",
+        "package a\n// total sums.\nfunc (c *Cart) total(\n\ta int,\n) int {\n\treturn a + 1 // so\n}\n"
+        "const (\n\tTTL = 900\n)\n",
+    ),
+    "rs": (
+        "const TTL: u64 = 900;\nimpl Cart { fn total(&self, a: u8) -> u8 { a + 1 } }\n",
+        "impl Cart {\n    /// Sums.\n    fn total(\n        &self,\n        a: u8,\n    ) -> u8 {\n"
+        "        a + 1 // so\n    }\n}\nconst TTL: u64 = 900;\n",
+    ),
+    "java": (
+        "class Cart { static final int TTL = 900; int total(int a) { return a + 1; } }\n",
+        "class Cart {\n  /** Sum. */\n  int total(int a)\n  {\n    return a + 1; // so\n  }\n"
+        "  static final int TTL = 900;\n}\n",
+    ),
+    "c": (
+        "#define TTL 900\nint *total(int *a) { return a + 1; }\n",
+        "int*\ntotal(int* a)\n{\n\t/* so */\n\treturn a + 1;\n}\n#define TTL   900 // s\n",
+    ),
+    "cpp": (
+        "constexpr int TTL = 900;\nint Cart::total(int a) const { return a + 1; }\n",
+        "int Cart::total(int a) const\n{\n  // so\n  return a + 1;\n}\nconstexpr int TTL = 900;\n",
+    ),
+    "cs": (
+        "namespace N { class Cart { const int TTL = 900; int total(int a) { return a + 1; } } }\n",
+        "namespace N;\nclass Cart\n{\n  /// <summary>Sum.</summary>\n  int total(int a)\n  {\n"
+        "    return a + 1;\n  }\n  const int TTL = 900;\n}\n",
+    ),
+    "rb": (
+        "class Cart\n  TTL = 900\n  def total(a)\n    sum(a, 'x') + 1\n  end\nend\n",
+        'class Cart\n  # Sum.\n  def total(a)\n\n      sum(a,\n        "x") + 1 # so\n  end\n  TTL = 900\nend\n',
+    ),
+    "php": (
+        "<?php\nclass Cart { const TTL = 900; function total($a) { return sum($a, 'x') + 1; } }\n",
+        '<?php\nclass Cart\n{\n  function total($a)\n  {\n    // so\n    return sum($a, "x") + 1;\n  }\n'
+        "  const TTL = 900;\n}\n",
+    ),
+    "kt": (
+        "const val TTL = 900\nclass Cart {\n  fun total(a: Int): Int { return a + 1 }\n}\n",
+        "class Cart {\n  /** Sum. */\n  fun total(\n    a: Int,\n  ): Int {\n    return a + 1 // so\n  }\n"
+        "}\nconst val TTL = 900\n",
+    ),
+    "swift": (
+        "let TTL = 900\nstruct Cart {\n  func total(a: Int) -> Int { return a + 1 }\n}\n",
+        "struct Cart {\n  /// Sum.\n  func total(a: Int) -> Int {\n    // so\n    return a + 1\n  }\n}\n"
+        "let TTL = 900\n",
+    ),
+    "sh": (
+        'TTL=900\ntotal() { expr "$1" + 1; }\n',
+        '# Sum.\ntotal()\n{\n    expr "$1"   + 1  # so\n}\nTTL=900\n',
+    ),
+}
+PAY = "def total(items):\n    amount = sum(item.price for item in items)\n    return round(amount * 1.2, 2)\n"
+OTHER = "\n\ndef other():\n    return None\n"
+
+
+def labels(saved):
+    return [anchor.label for anchor in read_anchors(saved["anchors"])]
+
+
+@pytest.mark.parametrize("suffix", LANGUAGES)
+def test_verdicts_in_each_language(repo, suffix):
+    path, (first, tidied) = f"src/cart.{suffix}", LANGUAGES[suffix]
+    repo.commit({path: first})
+    saved = repo.remember(f"`total` in {path} adds the fee, and `TTL` is 900.")
+    assert [label.rpartition(".")[2].rpartition(":")[2] for label in labels(saved)] == ["total", "TTL"]
+    repo.commit({path: b"\xef\xbb\xbf" + tidied.replace("\n", "\r\n").encode()})
+    assert repo.reasons() == []
+    repo.write({path: tidied.replace("+ 1", "- 1").replace("900", "3600")})
+    assert repo.reasons() == ["contradicted", "changed"]
+    repo.write({path: tidied.replace("total", "amount").replace("TTL", "ZZ").replace("900", "f()")})
+    assert sorted(repo.reasons()) == ["removed", "renamed"]
+
+
+def test_what_is_anchored(repo):
+    twice = "def render_page():\n    pass\n"
+    repo.commit(
+        {"src/pay.py": PAY + "\ndef apply_discount():\n    pass\n", "a.py": twice, "b.py": twice, "ci.yml": "a: 1"}
+    )
+    assert labels(repo.remember("Call apply_discount before render_page.")) == ["src/pay.py:apply_discount"]
+    assert labels(repo.remember("The total function in pay.py rounds; see ci.yml.")) == ["src/pay.py:total", "ci.yml"]
+    assert labels(repo.remember("`total()` never sees refunds.")) == ["src/pay.py:total"]
+    assert labels(repo.remember("The total is what customers see first.")) == []
+    assert labels(repo.remember("VAT is included.", "src/pay.py:total", "src", "a.py:2")) == [
+        "src/pay.py:total",
+        "src",
+        "a.py:render_page",
+    ]
+    for wrong, hint in {
+        "src/pay.py:totals": "Did you mean total",
+        "nope.py": "no nope.py",
+        "ci.yml:a": "whole file",
+        "../x": "has no",
+    }.items():
+        with pytest.raises(LinkError, match=hint):
+            repo.remember("Something else entirely.", wrong)
+
+
+def test_a_finding_names_its_commit_and_a_change_its_diff(repo, lnk):
+    repo.commit({"pay.py": PAY, "auth.py": "TOKEN_TTL_SECONDS = 900\n"})
+    saved = repo.remember("`total` in pay.py adds VAT.")
+    repo.commit({"pay.py": PAY.replace("1.2", "1.25")})
+    culprit = repo.head()
+    repo.commit({"pay.py": "import os\n" + PAY.replace("1.2", "1.25")})
+    [warning] = repo.verdicts()
+    assert (warning["reason"], warning["commit"], warning["author"]) == ("changed", culprit, "Tester")
+    assert "-    return round(amount * 1.2, 2)\n+    return round(amount * 1.25, 2)" in warning["diff"]
+    assert "1.25" in lnk.run("stale", cwd=repo.top).stdout
+    lnk.run("stale", "--strict", cwd=repo.top, code=1)
+    assert lnk("review-memory", saved["name"], cwd=repo.top)["updated"]
+    assert repo.reasons() == []
+
+    repo.remember("`TOKEN_TTL_SECONDS` is 900.")
+    repo.commit({"auth.py": "TOKEN_TTL_SECONDS = 3600\n"})
+    result = lnk("stale", "--repo", repo.top, code=1)
+    assert (result["checked"], result["flagged"], result["changed"]) == (2, 1, False)
+    assert result["memories"][0]["lines"][0].startswith(
+        f"TOKEN_TTL_SECONDS is 3600 in auth.py, not 900 ({repo.head()[:8]}"
+    )
+
+
+def test_approving_does_not_make_a_wrong_value_right(repo, monkeypatch):
+    repo.commit({"auth.py": "TOKEN_TTL_SECONDS = 900\n"})
+    name = repo.remember("`TOKEN_TTL_SECONDS` is 900.")["name"]
+    repo.commit({"auth.py": "TOKEN_TTL_SECONDS = 3600\n"})
+    monkeypatch.chdir(repo.top)
+    assert approve(repo.workspace, name, PERSON)["remaining_issues"][0]["code"] == "stale_reference"
+    update(repo.workspace, name, "`TOKEN_TTL_SECONDS` is 1 hour.", PERSON, replace=True)
+    assert approve(repo.workspace, name, PERSON)["remaining_issues"] == []
+    assert repo.reasons() == []
+
+
+def test_moves_are_followed_and_fixed(repo, lnk):
+    repo.commit({"pay.py": PAY + OTHER, "ci.yml": "jobs:\n  test: pytest\n"})
+    by_file, by_name = (
+        repo.remember("`total` in pay.py adds VAT; ci.yml tests it."),
+        repo.remember("Refunds skip `total()`."),
+    )
+    repo.commit({"pay.py": OTHER, "billing/sums.py": PAY})
+    assert [(it["reason"], it["successor"]) for it in repo.verdicts()] == [
+        ("renamed", "billing/sums.py:total"),
+        ("moved", "billing/sums.py:total"),
+    ]
+    assert why(repo.workspace, "billing/sums.py:total", repo=str(repo.top))["count"] == 2
+
+    repo.commit(
+        {"billing/sums.py": PAY.replace("total", "gross"), "ci.yml": None, "checks.yml": "jobs:\n  test: pytest\n"}
+    )
+    result = stale(repo.workspace, str(repo.top), fix_as=PERSON)
+    assert (result["changed"], result["flagged"], result["warnings"]) == (True, 0, [])
+    shown = [lnk("show", saved["name"]) for saved in (by_file, by_name)]
+    assert [it["text"] for it in shown] == [
+        "`gross` in billing/sums.py adds VAT; checks.yml tests it.",
+        "Refunds skip `gross()`.",
+    ]
+    assert {it["review_status"] for it in shown} == {"pending"}
+
+
+@pytest.mark.parametrize("way", ["merge", "squash", "cherry-pick"])
+def test_code_on_another_branch(repo, way):
+    repo.commit({"auth.py": "TOKEN_TTL_SECONDS = 900\n"})
+    repo.git("switch", "-qc", "feature")
+    repo.commit({"auth.py": "TOKEN_TTL_SECONDS = 3600\n", "pay.py": PAY, "ci.yml": "a: 1\n"})
+    repo.remember("`total` in pay.py adds VAT, `TOKEN_TTL_SECONDS` is 3600, and ci.yml runs both.")
+    repo.git("switch", "-q", "main")
+    repo.commit({"README.md": "Meanwhile.\n"})
+    assert repo.reasons() == ["elsewhere"] * 3
+    assert "not on this branch yet" in repo.verdicts()[0]["evidence"]
+    repo.git(
+        *{"merge": ["merge", "feature"], "squash": ["merge", "--squash", "feature"], "cherry-pick": [way, "feature"]}[
+            way
+        ]
+    )
+    repo.commit()
+    repo.git("branch", "-D", "feature")
+    repo.git("reflog", "expire", "--expire=now", "--all")
+    repo.git("gc", "-q", "--prune=now")
+    assert repo.reasons() == []
+    repo.commit({"pay.py": None, "auth.py": "TOKEN_TTL_SECONDS = 60\n"})
+    assert repo.reasons() == ["removed", "contradicted"]
+
+
+def test_code_that_was_not_committed_when_it_was_remembered(repo):
+    repo.commit({"auth.py": "RETRY_LIMIT = 1\n"})
+    repo.write({"auth.py": "RETRY_LIMIT = 3\n"})
+    repo.remember("`RETRY_LIMIT` is 3.")
+    assert repo.reasons() == []
+    repo.commit({"auth.py": "RETRY_LIMIT = 5\n"})
+    assert repo.reasons() == ["contradicted"]
+
+
+def test_a_half_typed_file_is_a_doubt_and_not_a_removal(repo):
+    repo.commit({"pay.py": PAY})
+    repo.remember("`total` in pay.py adds VAT.")
+    repo.write({"pay.py": "x = ([\n" + PAY})
+    assert repo.reasons() == ["unknown"]
+
+
+def test_links_anchors_are_read_and_another_repositorys_are_left_alone(repo, lnk):
+    repo.commit({"src/pay.py": PAY + OTHER})
+    root = repo.head()[:12]
+    for name, anchor in {"ours": f"src/pay.py:1 total @{root}", "theirs": "src/pay.py:1 total @3f488cc34536"}.items():
+        lnk.write(f"{name}.md", f'---\nanchors: ["{anchor}"]\n---\n`total` in src/pay.py is {name}.\n')
+    repo.commit({"src/pay.py": OTHER + "\n\n" + PAY})
+    assert repo.reasons() == []
+    repo.commit({"src/pay.py": OTHER})
+    [memory] = repo.stale()["memories"]
+    assert memory["name"] == "ours"
+    assert {"kind": "anchor", "path": "src/pay.py", "reason": "removed", "successor": ""}.items() <= memory["findings"][
+        0
+    ].items()
+
+
+def test_why(repo):
+    repo.commit({"src/pay.py": PAY + OTHER, "src/ship.py": OTHER})
+    total, file = (
+        repo.remember("`total` in src/pay.py adds VAT.")["name"],
+        repo.remember("src/ship.py is frozen.")["name"],
+    )
+    expected = {
+        "src/pay.py": [total],
+        "pay.py": [total],
+        "src/pay.py:total": [total],
+        "total": [total],
+        "src/pay.py:other": [],
+        "src": [file, total],
+    }
+    for target, names in expected.items():
+        assert sorted(it["name"] for it in why(repo.workspace, target, repo=str(repo.top))["memories"]) == names, target
+
+
+@given(
+    st.from_regex(r"[a-z é]{1,8}(/[a-z.() -]{0,8}[a-z]){1,2}", fullmatch=True)
+    .map(str.strip)
+    .filter(lambda it: it[0] != "/"),
+    st.from_regex(r"([A-Z][a-z]{0,5}\.)?[a-z_-]{0,5}[a-z]\??|", fullmatch=True),
+    st.lists(st.from_regex(r"[0-9a-f]{12}|", fullmatch=True), min_size=3, max_size=3),
+)
+def test_an_anchor_reads_back_as_it_was_written(path, symbol, marks):
+    anchor = Anchor(path, 7 if symbol else 0, symbol, *marks)
+    assert read_anchors([str(anchor)]) == [anchor]

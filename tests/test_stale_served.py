@@ -1,0 +1,97 @@
+"""Inside a repository, a memory that the code has outgrown says so wherever it is served."""
+
+import subprocess
+import sys
+
+import anyio
+import pytest
+from conftest import LNK
+from mcp import Client, StdioServerParameters
+
+from linkgit.ops.recall import recall
+
+
+@pytest.fixture
+def outgrown(repo):
+    repo.commit({"auth.py": "TOKEN_TTL_SECONDS = 900\n", "docs/tokens.md": "How tokens expire.\n"})
+    stale = repo.remember("Tokens expire quickly: `TOKEN_TTL_SECONDS` is 900.")["name"]
+    sound = repo.remember("How tokens expire, and what the support team tells customers, is in docs/tokens.md.")["name"]
+    assert [it["name"] for it in recalled(repo)] == [stale, sound]
+    repo.commit({"auth.py": "TOKEN_TTL_SECONDS = 3600\n"})
+    return stale, sound
+
+
+def recalled(repo, **options):
+    return recall(repo.workspace, "tokens expire", folder=str(repo.top), **options)["memories"]
+
+
+def test_it_ranks_lower_carries_its_reason_and_is_not_ready(repo, outgrown):
+    sound, stale = recalled(repo)
+    assert (stale["name"], sound["name"]) == outgrown
+    assert (sound["recall"]["state"], sound["code_verdict"]) == ("ready", "fresh")
+    assert (stale["recall"]["state"], stale["code_verdict"]) == ("needs_review", "contradicted")
+    assert "is 3600 in auth.py, not 900" in stale["recall"]["reason"]
+    assert [it["name"] for it in recalled(repo, limit=1)] == [sound["name"]]
+
+
+def test_the_inbox_and_the_brief_show_it_only_inside_the_repository(repo, lnk, outgrown):
+    inbox = lnk("memory-inbox", cwd=repo.top)
+    assert (inbox["review_count"], inbox["counts_by_severity"]) == (1, {"high": 1})
+    assert inbox["items"][0]["issues"][0]["code"] == "stale_reference"
+    brief = lnk.run("brief", cwd=repo.top).stdout
+    assert "Stale: TOKEN_TTL_SECONDS is 3600" in brief and "1 memory to review" in brief
+    assert lnk("memory-inbox")["review_count"] == 0
+
+
+def test_a_kept_verdict_gives_way_to_edits_and_checkouts(repo, outgrown):
+    def verdict():
+        return next(it["code_verdict"] for it in recalled(repo) if it["name"] == outgrown[0])
+
+    assert verdict() == "contradicted"
+    repo.write({"auth.py": "TOKEN_TTL_SECONDS = 900\n"})
+    assert verdict() == "fresh"
+    repo.write({"auth.py": ""})
+    assert verdict() == "removed"
+    repo.git("checkout", "-qf", "HEAD~1")
+    assert verdict() == "fresh"
+
+
+def test_a_text_without_anchors_is_checked_too(repo, lnk):
+    repo.commit({"lib/billing/tokens.py": "x = 1\n"})
+    lnk.write("old.md", "Tokens expire in `lib/billing/`.\n")
+    assert recalled(repo)[0]["code_findings"] == []
+    repo.commit({"lib": None})
+    assert recalled(repo)[0]["code_findings"][0].startswith("lib/billing/ was removed")
+
+
+def test_a_kept_verdict_needs_no_process_and_no_parser(repo, outgrown):
+    recalled(repo)
+    program = (
+        "import sys; from linkgit.ops import Workspace; from linkgit.ops.recall import recall\n"
+        "assert recall(Workspace.find(), 'tokens expire')['memories'][1]['code_findings']\n"
+        "assert not {'subprocess', 'tree_sitter', 'markdown_it', 'pygit2'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], cwd=repo.top, check=True)
+
+
+def test_a_damaged_ledger_is_worked_around(repo, lnk, outgrown):
+    [ledger] = (lnk.root / ".link-cache").glob("verdicts*")
+    ledger.write_bytes(b"not a database" * 100)
+    assert recalled(repo)[1]["code_verdict"] == "contradicted"
+
+
+def test_forgetting_erases_the_verdict(repo, lnk, outgrown):
+    repo.stale()
+    lnk("forget-memory", outgrown[0], "--confirm")
+    assert lnk.places_holding("TOKEN_TTL_SECONDS") == []
+
+
+def test_over_mcp(repo, outgrown):
+    async def ask():
+        async with Client(StdioServerParameters(command=LNK, args=["mcp"], cwd=repo.top)) as client:
+            saved = await client.call_tool("remember", {"text": "Sessions are short.", "anchors": ["auth.py"]})
+            return saved, await client.call_tool("recall", {"query": "tokens expire"})
+
+    saved, found = (result.content[0].text for result in anyio.run(ask))
+    assert '"anchors":["auth.py @' in saved
+    assert '"caution":"Stale: TOKEN_TTL_SECONDS is 3600' in found
