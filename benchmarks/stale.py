@@ -8,6 +8,7 @@ CLONES holds a full clone of each repository, under the last part of its name. d
 import argparse
 import json
 import shutil
+import statistics
 import subprocess
 import time
 from collections import Counter
@@ -43,9 +44,8 @@ def score(case: dict[str, Any], findings: list[dict[str, Any]]) -> Counter[str]:
     def plain(references: Any) -> set[str]:
         return {reference.removeprefix("./").rstrip("/") for reference in references}
 
-    flagged = plain(
-        it["reference"] for it in findings if it["kind"] == "stale" and it["file"] == case["instruction_file"]
-    )
+    in_file = [it for it in findings if it["file"] == case["instruction_file"]]
+    flagged = plain(it["reference"] for it in in_file if it["kind"] == "stale")
     stale = plain(label["ref"] for label in case["stale"])
     return Counter(right=len(flagged & stale), wrong=len(flagged - stale - plain(case["unsure"])), stale=len(stale))
 
@@ -59,17 +59,13 @@ def main() -> None:
     totals: dict[str, Counter[str]] = {"Link": Counter(), "linkgit": Counter()}
     with installed() as (*programs, folder):
         for number, case in enumerate(cases):
-            lay_out(case, clones, folder / "repo")
+            lay_out(case, clones, repo := folder / "repo")
             for name, program in zip(totals, programs, strict=True):
                 workspace = folder / f"{name}-{number}"
                 run(program / "lnk", "init", workspace)
-                (cold, findings), *warm = (
-                    check(program / "lnk", workspace, folder / "repo") for _ in range(1 + WARM_RUNS)
-                )
-                totals[name].update(score(case, findings))
-                totals[name].update(
-                    cold=int(1000 * cold), warm=int(1000 * sorted(it for it, _ in warm)[WARM_RUNS // 2])
-                )
+                cold, findings = check(program / "lnk", workspace, repo)
+                warm = statistics.median(check(program / "lnk", workspace, repo)[0] for _ in range(WARM_RUNS))
+                totals[name].update(score(case, findings), cold=round(1000 * cold), warm=round(1000 * warm))
     print("| | Recall | Precision | Cold, summed | Warm, summed |\n|---|---|---|---|---|")
     for name, it in totals.items():
         recall, precision = it["right"] / max(1, it["stale"]), it["right"] / max(1, it["right"] + it["wrong"])

@@ -127,6 +127,7 @@ def _statements(text: str) -> list[_Statement]:
 
 def _statement(text: str) -> _Statement:
     text = re.sub(r"(?i)\b(is|are|stays?|turned) off\b", r"\1 not on", text)
+    text = re.sub(r"(?<=\w)_(?=\d)", "", text)  # A number inside a name is no value.
     found = words(_DATE.sub(r"on\1\2\3", text))  # A date names an event; it is not a value to be corrected.
     subject, values = [], []
     for at, word in enumerate(found):

@@ -67,9 +67,10 @@ def _in_memories(code: Code, touched: Touched, memories: Sequence[Memory]) -> li
 
 def refresh_verdicts(workspace: Workspace, repo: str = ".") -> None:
     """One at a time, and not for each step of a rebase. A verdict that is missed is worked out when it is needed."""
-    from linkgit.ops.stale import stale
+    from linkgit.ops.stale import check_due
 
-    git_dir = Checkout.required(repo).git_dir
-    if workspace.cache.exists() and not (git_dir / "rebase-merge/git-rebase-todo").is_file():
+    checkout = Checkout.required(repo)
+    steps_left = checkout.git_dir / "rebase-merge/git-rebase-todo"
+    if workspace.cache.exists() and not (steps_left.is_file() and steps_left.stat().st_size):
         with suppress(Busy), locked(workspace.cache / "refresh-lock", wait=2):
-            stale(workspace, repo)
+            check_due(workspace, checkout, "", lambda entry: entry.searched_at)

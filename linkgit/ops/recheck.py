@@ -8,8 +8,8 @@ from linkgit.stale import findings
 from linkgit.stale.checkout import Checkout
 from linkgit.stale.code import Code
 from linkgit.stale.ledger import Entry, Ledger
-from linkgit.stale.memories import Report, check_memories
-from linkgit.stale.reference import Reference
+from linkgit.stale.memories import check_memories
+from linkgit.stale.reference import Reference, Report
 
 _RECENT_COMMITS = 3000
 
@@ -60,6 +60,7 @@ def _entry(code: Code, report: Report) -> Entry:
         witnesses=witnesses,
         stamp=code.checkout.stamp(witnesses),
         head=code.head_stamp if told or not all((code.checkout.top / it).exists() for it in witnesses) else "",
+        searched_at="" if report.passed_over else code.head_stamp,
         idle=sorted(
             {_key(it) for it in (*idle, *report.passed_over) if it.kind in ("symbol", "env_var", "url") or it.is_guess}
         ),

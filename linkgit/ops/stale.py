@@ -1,17 +1,14 @@
 """`lnk stale`: the memories that the code has outgrown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from linkgit.memory import dates
 from linkgit.memory.model import Memory
 from linkgit.ops import Actor, Result, Workspace
-from linkgit.ops.recheck import enter
 from linkgit.stale import findings
 from linkgit.stale.checkout import Checkout
-from linkgit.stale.code import Code
-from linkgit.stale.ledger import Ledger
-from linkgit.stale.memories import Report, check_memories
-from linkgit.stale.reference import Outcome, Reference
+from linkgit.stale.ledger import Entry, Ledger
+from linkgit.stale.reference import Outcome, Reference, Report
 from linkgit.store.index import Filter, reading
 from linkgit.store.project import find_project
 
@@ -26,17 +23,41 @@ _LISTS = {
 def stale(workspace: Workspace, repo: str = ".", *, project: str = "", fix_as: Actor | None = None) -> Result:
     """Check this project's memories and the person's own. With `fix_as`, write the new names of what was renamed."""
     checkout = Checkout.required(repo)
-    with reading(workspace) as index:
-        memories = index.memories(Filter(find_project(workspace, project, repo), served_on=dates.today()))
-    with Code(checkout) as code:
-        reports = check_memories(code, memories)
-        enter(code, Ledger(workspace, checkout), memories, reports)
+    head = checkout.head_stamp()
+    settled, reports = check_due(workspace, checkout, project, lambda entry: entry.searched_at == head)
     if fix_as:
         from linkgit.ops.stale_fix import fix_memories
 
         if fixed := fix_memories(workspace, reports, fix_as):
             return stale(workspace, repo, project=project) | {"changed": True, "fixed": fixed}
-    return {"repo": str(checkout.top), "checked": len(reports), **listed(reports), "changed": False, "fixed": []}
+    return {
+        "repo": str(checkout.top),
+        "checked": settled + len(reports),
+        **listed(reports),
+        "changed": False,
+        "fixed": [],
+    }
+
+
+def check_due(
+    workspace: Workspace, checkout: Checkout, project: str, is_recent: Callable[[Entry], object]
+) -> tuple[int, list[Report]]:
+    """How many memories the ledger vouches for, and a full report on each of the rest."""
+    with reading(workspace) as index:
+        memories = index.memories(Filter(find_project(workspace, project, checkout.top), served_on=dates.today()))
+    ledger = Ledger(workspace, checkout)
+    entries = ledger.entries(memories).items()
+    settled = {key for key, it in entries if is_recent(it) and not (it.findings or it.notes) and ledger.holds(it)}
+    if not (due := [memory for memory in memories if memory.id not in settled]):
+        return len(memories), []
+    from linkgit.ops.recheck import enter
+    from linkgit.stale.code import Code
+    from linkgit.stale.memories import check_memories
+
+    with Code(checkout) as code:
+        reports = check_memories(code, due)
+        enter(code, ledger, due, reports)
+    return len(memories) - len(due), reports
 
 
 def listed(reports: Sequence[Report]) -> Result:

@@ -10,7 +10,7 @@ from linkgit.ops import Actor, Result, Workspace
 from linkgit.stale.checkout import Checkout
 from linkgit.stale.fixing import Rename, renames_in, rewritten
 from linkgit.stale.instructions import Located
-from linkgit.stale.memories import Report
+from linkgit.stale.reference import Report
 from linkgit.store.files import replace_file
 from linkgit.store.message import summarise
 

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from linkgit.agents.markers import split_lines
 from linkgit.memory.anchors import Anchor
 from linkgit.stale.anchors import is_about
-from linkgit.stale.memories import Report
 from linkgit.stale.mentions import references_in
-from linkgit.stale.reference import Reference
+from linkgit.stale.reference import Reference, Report
 
 Rename = tuple[Reference, str]
 

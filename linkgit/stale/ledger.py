@@ -24,6 +24,7 @@ class Entry(NamedTuple):
     stamp: int = 0  # Of the witnesses.
     head: str = ""  # Its stamp, if the verdict rests on history too.
     idle: Sequence[str] = ()  # What the text seemed to name and the repository never had. Searching for it is slow.
+    searched_at: str = ""  # HEAD's stamp, if all was searched for then.
 
     def applied_to(self, memory: Memory) -> Memory:
         return memory._replace(code_verdict=self.verdict, code_findings=self.findings, code_notes=self.notes)

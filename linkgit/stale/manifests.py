@@ -3,7 +3,6 @@
 import json
 import posixpath
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -24,6 +23,8 @@ def text_in(data: bytes) -> str:
 
 def parsed(path: str, data: bytes) -> dict[str, Any] | None:
     """A JSON or TOML manifest, or None if it is neither."""
+    import tomllib
+
     with suppress(ValueError, RecursionError):
         found = (json.loads if path.endswith(".json") else tomllib.loads)(text_in(data))
         return found if isinstance(found, dict) else None

@@ -1,7 +1,6 @@
 """Checking memories against a repository: their anchors first, then whatever else their text names."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from linkgit.memory import policy
 from linkgit.memory.anchors import Anchor, read_anchors
@@ -10,17 +9,10 @@ from linkgit.stale.anchors import check_anchor, is_about
 from linkgit.stale.checks import check
 from linkgit.stale.code import Code
 from linkgit.stale.mentions import references_in
-from linkgit.stale.reference import Outcome, Reference, unknown
+from linkgit.stale.reference import Reference, Report, unknown
 
 # A person's own tastes in these hold whatever one repository does.
 _TASTES = ("dependency", "package_manager", "version")
-
-
-class Report(NamedTuple):
-    memory: Memory
-    results: list[tuple[Reference, Outcome]]  # An anchor is a reference of the kind "anchor", named in full.
-    renewed: dict[Anchor, Anchor | None]  # What each anchor of this repository would become on approval.
-    passed_over: list[Reference]
 
 
 def check_memories(

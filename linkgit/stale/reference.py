@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from linkgit.memory.anchors import Anchor
+from linkgit.memory.model import Memory
 from linkgit.stale.history import Commit
 
 
@@ -42,6 +44,15 @@ class Outcome(NamedTuple):
     @property
     def is_stale(self) -> bool:
         return self.reason in ("removed", "renamed", "contradicted")
+
+
+class Report(NamedTuple):
+    """How one memory stands."""
+
+    memory: Memory
+    results: list[tuple[Reference, Outcome]]  # An anchor is a reference of the kind "anchor", named in full.
+    renewed: dict[Anchor, Anchor | None]  # What each anchor of this repository would become on approval.
+    passed_over: list[Reference]
 
 
 def fresh(*witnesses: str) -> Outcome:

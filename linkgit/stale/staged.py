@@ -10,6 +10,12 @@ from linkgit.stale.manifests import is_manifest
 _WORD = re.compile(r"\w+")
 # Code spans and blocks, and words with the marks of a name: a slash, an underscore, a capital inside, and so on.
 _CODE = re.compile(r"`[^`]*`|(?m:^(?:    |\t).*)|(?<![\w/.:-])(?=[\w.-]*?(?:\w[A-Z/_(]|\w[.:]\w|/))[\w/.:*-]+")
+# On a removed line, the names whose loss matters even if the file still has the word.
+_MAY_BE_DEFINED = re.compile(
+    r"\b([A-Z]\w*[A-Z_\d]\w*|\d{4,5})\b|\b(?:def|class|fn|fun|func|function|type|struct|interface|enum|const|val) +(\w+)"
+    r"|\b(\w+)\s*[(<][^;\n]{0,200}[{:]\s*$|^\W*(?:\w+ ){0,4}(\w+_\w+|[a-z]+[A-Z]\w*)\s*[:=]|/([\w-]+)[\"'`]",
+    re.MULTILINE,
+)
 _TOOLCHAIN = "python node nodejs js go golang rust msrv ruby php java jdk npm pnpm yarn bun uv poetry pipenv pdm"
 _ALSO_MANIFESTS = re.compile(
     r"(?i)(?:makefile|justfile|\.mk|\.just|[.-]lock\w*(?:\.\w+)?|setup\.\w+|\.nvmrc|-version)$"
@@ -30,9 +36,17 @@ class Touched:
             if is_tooling and (not change.new or "lock" not in change.path):
                 self._tools.update(_TOOLCHAIN.split())
             if roles.is_working(change.path):
-                lost = set(code.history.before(change).splitlines()) - set(code.history.after(change).splitlines())
-                words = _WORD.findall(b" ".join(lost).replace(b"\0", b"").decode(errors="replace").lower())
-                (self._tools if is_tooling else self._names).update(word for word in words if len(word) > 1)
+                before, after = (
+                    it.replace(b"\0", b"").decode(errors="replace")
+                    for it in (code.history.before(change), code.history.after(change))
+                )
+                removed = "\n".join(set(before.splitlines()) - set(after.splitlines()))
+                vanished = set(_WORD.findall(removed)) - set(_WORD.findall(after))
+                self._names.update(
+                    map(str.lower, vanished),
+                    (it[it.lastindex or 0].lower() for it in _MAY_BE_DEFINED.finditer(removed)),
+                )
+                self._tools.update(_WORD.findall(removed.lower()) if is_tooling else ())
         self.has_manifest = bool(self._tools)
 
     def is_named_in(self, text: str) -> bool:

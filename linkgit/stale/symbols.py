@@ -12,10 +12,11 @@ from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh
 from linkgit.stale.syntax import parse, text_of
 
 # A line that shows a name in use, with no need to parse its file.
-_PLAINLY_USED = (
-    r"^\s*(?:(?:export|default|pub\S*|public|private|static|async|abstract) )*"
-    r"(?:def|class|function|fn|func(?: \([^)]*\))?|interface|struct|enum|type|const) +NAME\b"
-    r"|^(?:from [\w.]+ )?import [\w ,{]*\bNAME\b"
+_PLAINLY_USED = re.compile(
+    rb"^\s*(?:(?:export|default|pub\S*|public|private|static|async|abstract) )*"
+    rb"(?:def|class|function|fn|func(?: \([^)]*\))?|interface|struct|enum|type|const) +(\w+)"
+    rb"|^(?:from [\w.]+ )?import ([\w ,{]*)",
+    re.MULTILINE,
 )
 
 
@@ -55,10 +56,12 @@ def _living(code: Code, words: set[str], *, called: set[str]) -> dict[str, str]:
         for word in present:
             lines = b"\n".join(lines_with(data, word))
             if roles.is_source(path):
-                is_used = re.search(f"(?m){_PLAINLY_USED}".replace("NAME", re.escape(word)).encode(), lines)
+                is_used = any(
+                    word.encode() in re.split(rb"\W", it[it.lastindex or 0]) for it in _PLAINLY_USED.finditer(lines)
+                )
                 unclear[word].append(path)
             else:  # Configuration, or another language: a use cannot be told from a comment.
-                is_used = re.search(re.escape(word).encode() + (rb" ?[(<]" if word in called else b""), lines)
+                is_used = word not in called or f"{word}(".encode() in lines
             if is_used and not (roles.keeps_old_names(path) and roles.is_beside_product(path)):
                 found[word] = path
                 missing.discard(word)
