@@ -30,7 +30,7 @@ def references_in(
         groups[passage.group].append(passage)
     found = []
     for group in groups.values():
-        if not any(is_wanted(it.text if it.language is None else f"`{it.text}`") for it in group):
+        if not any(is_wanted(it.text) for it in group):
             continue
         spotted = [(passage, spot(passage)) for passage in group]
         paths = dict.fromkeys(it.name for _, candidates in spotted for it in candidates if it.kind == "path")

@@ -1,25 +1,28 @@
 """What a staged change takes away, so that a commit waits only for the checks that it could fail."""
 
+import posixpath
 import re
+from collections import Counter
 
 from linkgit.memory.anchors import read_anchors
 from linkgit.stale import roles
 from linkgit.stale.code import Code
-from linkgit.stale.manifests import is_manifest
+from linkgit.stale.manifests import dependencies, is_manifest, text_in
+from linkgit.stale.tasks import tasks_in
 
 _WORD = re.compile(r"\w+")
-# Code spans and blocks, and words with the marks of a name: a slash, an underscore, a capital inside, and so on.
-_CODE = re.compile(r"`[^`]*`|(?m:^(?:    |\t).*)|(?<![\w/.:-])(?=[\w.-]*?(?:\w[A-Z/_(]|\w[.:]\w|/))[\w/.:*-]+")
-# On a removed line, the names whose loss matters even if the file still has the word.
-_MAY_BE_DEFINED = re.compile(
-    r"\b([A-Z]\w*[A-Z_\d]\w*|\d{4,5})\b|\b(?:def|class|fn|fun|func|function|type|struct|interface|enum|const|val) +(\w+)"
-    r"|\b(\w+)\s*[(<][^;\n]{0,200}[{:]\s*$|^\W*(?:\w+ ){0,4}(\w+_\w+|[a-z]+[A-Z]\w*)\s*[:=]|/([\w-]+)[\"'`]",
+_DEFINED = re.compile(
+    r"\b(?:def|class|module|fn|fun|func(?: \([^)]*\))?|function|type|struct|interface|enum|trait) +(\w+)"
+    r"|^\s*(?!(?:return|await|if|for|while|with|else|elif|new)\b)(?:[\w<>\[\],*&:]+ +){0,5}[*&]?(\w+)[(<].*[{(]\s*$"
+    r"|^\s*(?:[\w#]+ +){0,4}(\w+_\w+|\w*[A-Z]\w*)\??(?:\s*[:=]|,?$)",
     re.MULTILINE,
 )
-_TOOLCHAIN = "python node nodejs js go golang rust msrv ruby php java jdk npm pnpm yarn bun uv poetry pipenv pdm"
-_ALSO_MANIFESTS = re.compile(
-    r"(?i)(?:makefile|justfile|\.mk|\.just|[.-]lock\w*(?:\.\w+)?|setup\.\w+|\.nvmrc|-version)$"
-)
+_SETTING = re.compile(r"\b([A-Z][A-Z\d]*_[A-Z\d_]+|\d{4,5})\b|/([\w-]+)[\"'`]")  # A variable, a port or a route.
+_GIVEN_A_VALUE = re.compile(r"(?m)(\w+)(?:: *[\w&]+)? *[=:] *[-\d\"'TFtf].*|#\s*define +(\w+).*")
+_AS_CODE = re.compile(r"[`./](\w+)|(\w+)[(`]")
+_VERSION_FILE = re.compile(r"(?:setup\.(?:py|cfg)|\.nvmrc|-version)$")
+_TOOLCHAIN = "python node nodejs go golang rust msrv ruby php java jdk npm pnpm yarn bun uv poetry pipenv pdm".split()
+_SETS_VERSION = re.compile(r'(?im)python\w*"? *=|"(?:node|php)"|^(?:go |ruby |v?\d)|rust-version|java|jvm|compiler')
 
 
 class Touched:
@@ -27,33 +30,25 @@ class Touched:
         changes = [change for change in code.history.changes if change.old]
         self.paths = {change.path for change in changes}
         self._gone = {change.path for change in changes if not change.new}
-        self._names: set[str] = set()  # Lower case. They count where a text writes them as code.
-        self._tools: set[str] = set()  # These count anywhere.
+        self._names: set[str] = set()
+        self._tools: set[str] = set()  # In lower case. Any word of a text may be one.
         for change in changes:
-            is_tooling = is_manifest(change.path) or _ALSO_MANIFESTS.search(change.path)
-            if not change.new:
-                self._names.update(_WORD.findall(change.path.lower()))
-            if is_tooling and (not change.new or "lock" not in change.path):
-                self._tools.update(_TOOLCHAIN.split())
             if roles.is_working(change.path):
-                before, after = (
-                    it.replace(b"\0", b"").decode(errors="replace")
-                    for it in (code.history.before(change), code.history.after(change))
-                )
-                removed = "\n".join(set(before.splitlines()) - set(after.splitlines()))
-                vanished = set(_WORD.findall(removed)) - set(_WORD.findall(after))
-                self._names.update(
-                    map(str.lower, vanished),
-                    (it[it.lastindex or 0].lower() for it in _MAY_BE_DEFINED.finditer(removed)),
-                )
-                self._tools.update(_WORD.findall(removed.lower()) if is_tooling else ())
+                self._note(change.path, code.history.before(change), code.history.after(change))
+        self._words = {name for name in self._names if name.isalpha() and name[1:].islower()}  # They may be English.
+        self._names -= self._words
+        self._places = {part for path in self._gone for part in _parts_gone(code, path)}
+        if any(re.search(r"[.-]lock", path) for path in self._gone):
+            self._tools.update(_TOOLCHAIN)
         self.has_manifest = bool(self._tools)
 
     def is_named_in(self, text: str) -> bool:
-        words = set(_WORD.findall(text.lower()))
-        if words.isdisjoint(self._names) or not words.isdisjoint(self._tools):
-            return not words.isdisjoint(self._tools)
-        return not self._names.isdisjoint(_WORD.findall(" ".join(_CODE.findall(text)).lower()))
+        return (
+            not self._names.isdisjoint(_WORD.findall(text))
+            or (any(word in text for word in self._words) and not self._words.isdisjoint(_found(_AS_CODE, text)))
+            or (bool(self._tools) and not self._tools.isdisjoint(_WORD.findall(text.lower())))
+            or any(place in text for place in self._places)
+        )
 
     def has_anchor(self, written: str) -> bool:
         return any(
@@ -62,3 +57,36 @@ class Touched:
             else any(f"{it}/".startswith(f"{anchor.path}/") for it in self._gone)
             for anchor in read_anchors([written])
         )
+
+    def _note(self, path: str, before: bytes, after: bytes) -> None:
+        old, new = (Counter(line[:500] for line in text_in(data).splitlines()) for data in (before, after))
+        removed, added = "\n".join(old - new), "\n".join(new - old)
+        for name in _declared(path, before) - _declared(path, after) if removed else ():
+            self._tools.update(_WORD.findall(name.lower())[-1:])
+        if (is_manifest(path) or _VERSION_FILE.search(path)) and _SETS_VERSION.search(removed):
+            self._tools.update(_TOOLCHAIN)
+        self._names |= _found(_SETTING, removed) - set(_WORD.findall(added))
+        if roles.is_source(path):
+            self._names |= _found(_DEFINED, removed) - _found(_DEFINED, added)
+            self._names |= _found(_GIVEN_A_VALUE, removed) & _found(_GIVEN_A_VALUE, added)
+
+
+def _found(pattern: re.Pattern[str], text: str) -> set[str]:
+    return {match[match.lastindex or 0] for match in pattern.finditer(text)}
+
+
+def _declared(path: str, data: bytes) -> set[str]:
+    return tasks_in(path, data) | dependencies(path, data)
+
+
+def _parts_gone(code: Code, path: str) -> set[str]:
+    """What a text must hold to name a deleted file: its name, a folder that went with it, or the start of a glob."""
+    parts = path.split("/")
+    folders = {parts[at - 1] for at in range(1, len(parts)) if "/".join(parts[:at]) not in code.tree.paths}
+    stem, suffix = posixpath.splitext(parts[-1])
+    return {
+        parts[-1],
+        *folders,
+        *([f"*{suffix}"] if suffix else []),
+        *(f"{stem[:at]}*" for at in range(2, len(stem) + 1)),
+    }

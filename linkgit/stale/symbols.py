@@ -24,6 +24,8 @@ def check_symbols(code: Code, references: Sequence[Reference]) -> list[Outcome]:
     members = check_members(code, {reference.name for reference in references})
     telling = {it for it in references if is_telling(it) and it.name not in members}
     words = {own_word(it.name) for it in telling}
+    if code.tree.is_staged:  # Its history is one change, and quicker to search than its files.
+        words = set(_once_defined(code, words))
     living = _living(code, words, called={own_word(it.name) for it in telling if it.detail == "call"})
     lost = _once_defined(code, words - living.keys())
 
@@ -56,9 +58,8 @@ def _living(code: Code, words: set[str], *, called: set[str]) -> dict[str, str]:
         for word in present:
             lines = b"\n".join(lines_with(data, word))
             if roles.is_source(path):
-                is_used = any(
-                    word.encode() in re.split(rb"\W", it[it.lastindex or 0]) for it in _PLAINLY_USED.finditer(lines)
-                )
+                declared = b" ".join(it[it.lastindex or 0] for it in _PLAINLY_USED.finditer(lines))
+                is_used = word.encode() in re.split(rb"\W", declared)
                 unclear[word].append(path)
             else:  # Configuration, or another language: a use cannot be told from a comment.
                 is_used = word not in called or f"{word}(".encode() in lines

@@ -36,6 +36,15 @@ def check_tasks(code: Code, references: Sequence[Reference]) -> list[Outcome]:
     return [_check(code, _RUNNERS[reference.kind], reference) for reference in references]
 
 
+def tasks_in(path: str, data: bytes) -> set[str]:
+    """Of any runner; none if the file is no runner's."""
+    name = posixpath.basename(path)
+    runners = (
+        it for it in _RUNNERS.values() if name in it.file_names or (it.included and re.search(it.included, path))
+    )
+    return {task for runner in runners for task in runner.tasks_in(data)}
+
+
 def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
     name, what = reference.name, f"the {runner.noun} {reference.name}"
     if (reference.is_example and reference.is_loose) or not re.fullmatch(r"\w[\w:./-]*", name):

@@ -100,7 +100,7 @@ class Tree:
         mode, blob = self._index.get(path, ("", ""))
         if mode in (_LINK, _SUBMODULE):
             return b""
-        if not self.is_staged:
+        if not self.is_staged or (mode and path not in self._unstaged):
             file = os.path.join(self._git.top, path)
             try:
                 if not mode and (os.path.islink(file) or not os.path.isfile(file)):
@@ -121,6 +121,12 @@ class Tree:
     def is_ignored(self, path: str) -> bool:
         ignored, _ = self._git.attempt("check-ignore", "--no-index", "-z", "--stdin", given=f"./{path}\0./{path}/\0")
         return bool(ignored)
+
+    @cached_property
+    def _unstaged(self) -> set[str]:
+        """The files that differ on disk from what is staged. The others are read from disk, which is quicker."""
+        entries = (entry for entry in self.status.split("\0") if entry[:2] in ("1 ", "u ") and entry[3] != ".")
+        return {entry.split(" ", 8 if entry[0] == "1" else 10)[-1] for entry in entries}
 
     @cached_property
     def _index(self) -> dict[str, tuple[str, str]]:
