@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
-_MODULES = ("read", "write", "sync", "review", "history", "workspace", "backup")  # Most used first.
+_MODULES = ("read", "write", "compile", "sync", "review", "history", "workspace", "backup")  # Most used first.
 _SECTIONS = {
     "Every day": ("remember", "recall", "review", "list", "show", "edit", "archive-memory", "forget-memory"),
     "History": ("log", "diff", "blame", "undo"),
-    "Share": ("sync", "team-sync", "resolve"),
+    "Share": ("compile", "import", "sync", "team-sync", "resolve"),
     "Set up": ("init", "status", "proof", "mcp", "completion"),
 }
 
@@ -89,6 +89,7 @@ def command(
     render: Callable[[Result], str],
     *,
     ok: Callable[[Result], bool] = lambda result: True,
+    exit_code: Callable[[Result], int] = lambda result: 0,
     finds_workspace: bool = True,
 ) -> Decorator:
     """Register a function that returns a result. It gains `--json` and, as its last argument, the workspace."""
@@ -104,7 +105,7 @@ def command(
             except (LinkError, OSError) as error:
                 fail(error, as_json=as_json)
             else:
-                sys.exit(0 if ok(result) else 1)
+                sys.exit(exit_code(result) if ok(result) else 1)
 
         shared: list[click.Parameter] = [click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")]
         if finds_workspace:

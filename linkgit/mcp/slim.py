@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,8 +12,28 @@ from linkgit.errors import LinkError
 from linkgit.mcp import full
 from linkgit.mcp.call import Call
 from linkgit.ops import Result, packet
+from linkgit.ops.compile import Mode, compile_memories
 
 Tool = Callable[..., Result]
+
+
+def _compile(
+    call: Call,
+    repo: str = ".",
+    targets: str = "",
+    project: str = "",
+    include_private: bool = False,
+    write: bool = False,
+) -> Result:
+    """A workspace can hold thousands of memories that are left out, so those are counted by reason."""
+    options = {"repo": repo, "targets": targets, "project": project}
+    mode: Mode = "write" if write else "dry-run"
+    result = compile_memories(call.workspace, call.actor, **options, include_private=include_private, mode=mode)
+    counted = {key: Counter(it["reason"] for it in result[key]) for key in ("excluded", "dropped")}
+    budgets = [{key: it[key] for key in ("path", "memories", "tokens")} for it in result["budgets"]]
+    next_step = 'Show the person the diff; if they agree, call again with "write": true.' if result["next"] else ""
+    return result | counted | {"budgets": budgets, "next": next_step}
+
 
 _REVIEW: dict[str, Tool] = {
     "inbox": full.memory_inbox,
@@ -36,6 +57,7 @@ _ADMIN: dict[str, Tool] = {
     **dict.fromkeys(("status", "health"), full.link_status),
     **dict.fromkeys(("migrate", "migrate_wiki"), full.migrate_wiki),
     **dict.fromkeys(("validate", "validate_wiki"), full.validate_wiki),
+    "compile": _compile,
     "rebuild_index": full.rebuild_index,
     **dict.fromkeys(("backup", "backup_wiki"), full.backup_wiki),
     **dict.fromkeys(("operations", "link_operations"), full.link_operations),
@@ -98,7 +120,8 @@ def ingest(call: Call, action: str = "status", strict: bool = False) -> Result:
 
 def admin(call: Call, action: str, arguments: dict[str, Any] | str = "{}") -> Result:
     """Actions, with arguments as a JSON object: update_memory (identifier, memory, replace),
-    set_visibility (identifier, visibility), status, validate, migrate, rebuild_index, backup, operations."""
+    set_visibility (identifier, visibility), compile (repo, targets, write; previews unless write is true),
+    status, validate, migrate, rebuild_index, backup, operations."""
     tool = _choose(_ADMIN, action)
     try:
         given = dict(json.loads(arguments or "{}") if isinstance(arguments, str) else arguments)

@@ -2,6 +2,7 @@
 
 import json
 
+from linkgit.compile.ledger import compiled_into
 from linkgit.errors import NotFound
 from linkgit.memory import dates
 from linkgit.memory.model import Memory
@@ -37,10 +38,11 @@ def forget(workspace: Workspace, identifier: str, actor: Actor, *, confirm: bool
         question = f"Erase {memory.name} for good, with its history?\n\n{scanner(workspace).redact(memory.text)}"
         actor.needs_person(question, workspace.command("forget-memory", memory.name, "--confirm"))
         ids = list(dict.fromkeys(it.id for it in (memory, *earlier)))
+        is_a_copy = bool(memory.imported_from)
         for page in tx.index.having("id", memory.id):
             tx.write(page.path, None)
         for memory_id in ids:
-            tombstone = {"id": memory_id, "forgotten_at": dates.now()}
+            tombstone = {"id": memory_id, "forgotten_at": dates.now()} | ({"imported": True} if is_a_copy else {})
             tx.write(tombstone_path(memory_id), (json.dumps(tombstone) + "\n").encode())
             tx.write(rules_path(memory_id), None)
         begin_erasing(workspace, ids)
@@ -53,6 +55,10 @@ def forget(workspace: Workspace, identifier: str, actor: Actor, *, confirm: bool
             unreached[f"git remote {name}"] = f"holds it until the next `{workspace.command('sync')}`"
         if (workspace.root / team_path(memory.id)).exists():
             unreached["the team's repository"] = "keeps it in its history; team-sync takes back what you shared"
+        for repo, compiled in compiled_into(workspace).items():
+            if not set(ids).isdisjoint(compiled):
+                command = workspace.command("compile", "--repo", repo)
+                unreached[repo] = f"holds it until `{command}`, and in its history if it was committed"
     return {
         "forgotten": True,
         "found": True,

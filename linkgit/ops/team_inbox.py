@@ -1,4 +1,4 @@
-"""What a team sync does to the person's own workspace. Nothing that arrives is approved."""
+"""What memories from a team, or from a repository's record, do to the workspace. Nothing that arrives is approved."""
 
 from collections.abc import Mapping
 
@@ -25,11 +25,11 @@ def take_in(tx: Transaction, steps: list[Step], authors: Mapping[str, str]) -> N
         entry: Entry | None = Entry(role, shared_version(shared) if shared else TAKEN_BACK)
         author = " ".join(authors.get(shared.path, "").split())[:80] if shared else ""
         if action == "import" and shared:
-            names.append(_import(tx, shared, author))
+            names.append(add_pending(tx, shared, "team", author))
         elif action == "update" and mine and shared:
-            _offer_update(tx, mine, shared, author)
+            offer_update(tx, mine, shared, author)
         elif action == "remove" and mine:
-            entry = _remove(tx, mine)
+            entry = take_back(tx, mine)
         elif mine and shared and (mine.team_update or (role == READER and not mine.team_version)):
             open_page(tx, mine.path).changed({"team_update": None, "team_version": shared_version(shared)})
         team_ledger.note(tx, memory_id, entry)
@@ -38,13 +38,13 @@ def take_in(tx: Transaction, steps: list[Step], authors: Mapping[str, str]) -> N
     raise_clashes(tx, [step.id for step in steps if step.action == "import"])
 
 
-def _import(tx: Transaction, shared: Memory, author: str) -> str:
-    fields = {"status": "active", "source": "team", "review_status": "pending", "imported_from": "team"}
+def add_pending(tx: Transaction, shared: Memory, origin: str, author: str = "") -> str:
+    fields = {"status": "active", "source": origin, "review_status": "pending", "imported_from": origin}
     fields |= {"team_author": author, "team_version": shared_version(shared)}
     return add(tx, shared_page(shared).with_fields(fields), shared.name).memory.name
 
 
-def _offer_update(tx: Transaction, mine: Memory, shared: Memory, author: str) -> None:
+def offer_update(tx: Transaction, mine: Memory, shared: Memory, author: str = "") -> None:
     """Text that the person approved or wrote stays until they choose. An import that nobody touched is replaced."""
     if mine.status == "unreadable":
         return
@@ -55,7 +55,7 @@ def _offer_update(tx: Transaction, mine: Memory, shared: Memory, author: str) ->
         settled(page, wording)
 
 
-def _remove(tx: Transaction, mine: Memory) -> Entry | None:
+def take_back(tx: Transaction, mine: Memory) -> Entry | None:
     """Its author took it back. A page with the person's own edits is archived rather than deleted."""
     if mine.status != "unreadable" and is_as_received(mine):
         tx.write(mine.path, None)

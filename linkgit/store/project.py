@@ -8,11 +8,15 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from linkgit.errors import LinkError
 from linkgit.memory.names import slug
 from linkgit.memory.project import Project
+from linkgit.store.files import read_file
 from linkgit.store.layout import MARKER
 from linkgit.store.workspace import Workspace
 
+RECORD = ".link"  # In a code repository: what was compiled into it.
+PROJECT_FILE = f"{RECORD}/project.json"
 _MOST_HOPS = 5
 
 
@@ -20,13 +24,33 @@ def find_project(workspace: Workspace, name: str = "", folder: str | os.PathLike
     """The project called `name`, else that of the code repository around `folder`. A workspace is never a project."""
     found = Project()
     with suppress(OSError, ValueError, RuntimeError):  # A folder that is not there is in no project.
-        start = Path(folder).expanduser().resolve()
-        top = next((path for path in (start, *start.parents) if (path / ".git").exists()), None)
-        if top and top != workspace.root and top != Path.home() and not _is_workspace(top):
+        top = _top(Path(folder).expanduser().resolve())
+        if top and _may_hold_code(workspace, top):
             found = _project_at(workspace, top)
     if not slug(name):
         return found
     return found._replace(explicit=True) if found.name == slug(name) else Project(slug(name), explicit=True)
+
+
+def find_repository(workspace: Workspace, folder: str, name: str = "") -> tuple[Path, Project]:
+    """The root of the code around `folder`, and its project, which always has a name. The code need not be in git."""
+    start = Path(os.path.realpath(os.path.expanduser(folder)))
+    if not start.is_dir():
+        raise LinkError(f"There is no folder {start}.", "Name the code repository with --repo.")
+    top = _top(start)
+    root = top if top and top != Path.home() else start
+    if not _may_hold_code(workspace, root):
+        raise LinkError(f"{root} is not a code repository.", "Run this inside one, or name it with --repo.")
+    project = find_project(workspace, name, root)
+    return root, project._replace(name=project.name or _recorded_name(root) or slug(root.name) or "project")
+
+
+def _top(start: Path) -> Path | None:
+    return next((path for path in (start, *start.parents) if (path / ".git").exists()), None)
+
+
+def _may_hold_code(workspace: Workspace, top: Path) -> bool:
+    return top not in (workspace.root, Path.home()) and not _is_workspace(top)
 
 
 def _is_workspace(folder: Path) -> bool:
@@ -83,7 +107,7 @@ def _address(url: str) -> str:
 
 def _recorded_name(top: Path) -> str:
     try:
-        return slug(str(json.loads((top / ".link" / "project.json").read_bytes())["name"]))
+        return slug(str(json.loads(read_file(top / PROJECT_FILE) or b"")["name"]))
     except (OSError, ValueError, TypeError, KeyError, RecursionError):
         return ""
 

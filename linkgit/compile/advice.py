@@ -1,0 +1,50 @@
+"""What the person should know about a compile, though it stops nothing."""
+
+from collections.abc import Iterator
+
+from linkgit.agents.markers import compiled_lines, split_lines
+from linkgit.compile.disk import Disk
+from linkgit.compile.plan import Plan
+from linkgit.compile.targets import AGENTS, LOAD_ORDER, TARGETS
+from linkgit.store.project import PROJECT_FILE
+
+
+def warnings(disk: Disk, plan: Plan, *, is_first: bool) -> Iterator[str]:
+    outputs = plan.rendering.outputs if plan.rendering else {}
+    if not any(output.generated for output in outputs.values()):
+        return
+    bridged = {path for key in ("claude-md", "copilot") for path in TARGETS[key].paths}
+    for agent, groups in LOAD_ORDER.items():
+        loaded = next(filter(None, ([it for it in group if _is_file(disk, it)] for group in groups)), [])
+        leads_there = any(
+            it == AGENTS or disk.link(it) or (it in bridged and _names_it(disk, plan, it)) for it in loaded
+        )
+        if loaded and not leads_there and loaded != [".claude/AGENTS.md"]:
+            yield f"{agent} loads {loaded[0]} in place of {AGENTS}, so it misses the memories."
+    for change in plan.changes:
+        if change.new and not change.encoding.startswith("utf-8"):
+            yield f"{change.path} is {change.encoding.upper()}, which agents misread. Save it as UTF-8."
+    if is_first:
+        yield from _takeover(plan)
+    if is_first and plan.changes:
+        yield from (f"git ignores {path}, so CI will not see it." for path in disk.ignored([PROJECT_FILE, AGENTS]))
+
+
+def _is_file(disk: Disk, path: str) -> bool:
+    return (disk.root / path).is_file()
+
+
+def _names_it(disk: Disk, plan: Plan, path: str) -> bool:
+    planned = next((change.new for change in plan.changes if change.path == path), None)
+    return AGENTS in (planned or (disk.root / path).read_text(encoding="utf-8", errors="replace").replace("\0", ""))
+
+
+def _takeover(plan: Plan) -> Iterator[str]:
+    """Link keeps no record, so what it compiled from a teammate's workspace cannot be carried over."""
+    written = " ".join(" ".join(change.new or "" for change in plan.changes).replace("`", "").split())
+    for change in (change for change in plan.changes if change.path == AGENTS and change.old):
+        lines = split_lines(change.old or "")
+        items = [lines[number] for number in sorted(compiled_lines(change.old or "")) if lines[number].startswith("- ")]
+        for item in items:
+            if " ".join(item[2:].rpartition("`: ")[2].replace("`", "").split()) not in written:
+                yield f'Leaves {AGENTS} until a workspace that has it compiles it: "{item[2:].strip()}"'

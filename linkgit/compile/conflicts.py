@@ -1,0 +1,15 @@
+"""Files that git left with conflict markers."""
+
+import re
+
+HUNK = re.compile(
+    r"^<{7} [^\n]*\n(?P<ours>.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(?P<theirs>.*?)^>{7} [^\n]*\n?",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+def sides(text: str) -> list[str]:
+    """The file as each branch has it; just the file if it has no conflict."""
+    if "\n>>>>>>> " not in text:
+        return [text]
+    return [HUNK.sub(r"\g<ours>", text), HUNK.sub(r"\g<theirs>", text)]

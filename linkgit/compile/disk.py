@@ -1,0 +1,101 @@
+"""A code repository's working files."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from pathlib import Path
+
+from linkgit.compile.plan import Change
+from linkgit.compile.tree import read_text
+from linkgit.errors import LinkError
+from linkgit.store.files import read_file, write_flushed
+
+
+class Disk:
+    """The `Tree` of a folder."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def read(self, path: str) -> bytes | None:
+        return read_file(self.root / path)
+
+    def link(self, path: str) -> str | None:
+        try:
+            target = os.readlink(f"{self.root}/{path}")
+        except OSError:
+            return None
+        if os.path.isabs(target):
+            target = os.path.relpath(os.path.realpath(target), (self.root / path).parent)
+        return target.replace(os.sep, "/")
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(f"{self.root}/{path}")
+
+    def under(self, folder: str) -> list[str]:
+        walk = os.walk(self.root / folder)
+        places = ((Path(inner).relative_to(self.root).as_posix(), names) for inner, _, names in walk)
+        return sorted(f"{place}/{name}" for place, names in places for name in names)
+
+    def tracked(self, name: str) -> list[str]:
+        return [path for path in self.files if path.endswith("/" + name)]
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Those that git tracks, which are the ones that a clone will have."""
+        return self._git("ls-files", "-z")
+
+    def ignored(self, paths: Sequence[str]) -> list[str]:
+        return self._git("check-ignore", "-z", "--stdin", given="\0".join(paths)) if paths else []
+
+    def apply(self, changes: Sequence[Change]) -> None:
+        """Make every change or none. All that needs disk space is done before the first file is replaced."""
+        try:
+            with ExitStack() as undo:
+                staged = [self._stage(change, undo) for change in changes]
+                for change, new in zip(changes, staged, strict=True):
+                    if read_text(self, change.path)[0] != change.old:
+                        raise LinkError(f"{change.path} changed meanwhile, so nothing was written.", "Compile again.")
+                    file = self.root / change.path
+                    new.replace(file) if new else file.unlink()
+                    undo.callback(_put_back, file, change)
+                undo.pop_all()
+        except OSError as error:
+            cause = f"Could not write {error.filename or self.root}: {error.strerror}. No file was changed."
+            raise LinkError(cause, "Check that there is room and that you may write there, then retry.") from None
+        for change in changes:
+            with suppress(OSError):
+                if change.new is None and change.path.endswith("/SKILL.md"):
+                    (self.root / change.path).parent.rmdir()
+
+    def _stage(self, change: Change, undo: ExitStack) -> Path | None:
+        if change.new is None:
+            return None
+        file = self.root / change.path
+        for folder in reversed([folder for folder in file.parents if not folder.is_dir()]):
+            folder.mkdir()
+            undo.callback(folder.rmdir)
+        new = file.with_name(f".{file.name}.{os.urandom(4).hex()}.tmp")
+        new.touch(exist_ok=False)
+        undo.callback(new.unlink, missing_ok=True)
+        write_flushed(new, change.new.encode(change.encoding), like=file)
+        return new
+
+    def _git(self, *arguments: str, given: str = "") -> list[str]:
+        """Starting git takes a tenth of the time that loading libgit2 does. Without git there is no answer."""
+        import subprocess
+
+        command = ["git", "-c", "core.fsmonitor=false", "-C", str(self.root), *arguments]
+        try:
+            output = subprocess.run(command, input=given.encode(), capture_output=True, check=False).stdout
+        except OSError:
+            return []
+        return os.fsdecode(output).split("\0")[:-1]
+
+
+def _put_back(file: Path, change: Change) -> None:
+    if change.old is None:
+        file.unlink()
+    else:
+        file.write_bytes(change.old.encode(change.encoding))

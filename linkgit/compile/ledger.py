@@ -1,0 +1,35 @@
+"""Which repositories this machine has compiled which memories into, so that a forget can name them."""
+
+import json
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from linkgit.store.files import replace_file
+from linkgit.store.layout import tombstone_path
+from linkgit.store.workspace import Workspace
+
+_FILE = "compiled.json"
+
+
+def compiled_into(workspace: Workspace) -> dict[str, list[str]]:
+    """The ids for each repository's folder. One that was taken out again stays, as it does in that history."""
+    try:
+        return dict(json.loads((workspace.state / _FILE).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def was_a_copy(workspace: Workspace, forgotten_id: str) -> bool:
+    """Whether the forgotten page was imported. To forget one's copy takes nothing from its author."""
+    return b'"imported"' in (workspace.root / tombstone_path(forgotten_id)).read_bytes()
+
+
+def note_compiled(workspace: Workspace, root: Path, ids: Collection[str]) -> None:
+    ledger = compiled_into(workspace)
+    if not set(ids) <= set(known := ledger.get(str(root), [])):
+        ledger[str(root)] = sorted({*known, *ids})
+        with suppress(OSError):  # A read-only workspace can be compiled from.
+            workspace.cache.mkdir(exist_ok=True)
+            workspace.state.mkdir(exist_ok=True)
+            replace_file(workspace.state / _FILE, json.dumps(ledger).encode(), scratch=workspace.cache)

@@ -1,0 +1,117 @@
+"""Compiling memories into the instruction files of a code repository."""
+
+from typing import Literal
+
+from linkgit.compile import advice, ledger
+from linkgit.compile.admission import objection_to_compiling
+from linkgit.compile.disk import Disk
+from linkgit.compile.fences import placement
+from linkgit.compile.plan import Plan, plan
+from linkgit.compile.reconcile import IMPORTED, Reconciled
+from linkgit.compile.record import Record, Settings, read_record
+from linkgit.compile.targets import TARGETS, named
+from linkgit.compile.tree import Problem
+from linkgit.errors import LinkError
+from linkgit.memory import dates, policy
+from linkgit.memory.model import Memory
+from linkgit.memory.project import Project
+from linkgit.ops import Actor, Result, Workspace
+from linkgit.ops.compile_report import report
+from linkgit.store.index import Filter, reading
+from linkgit.store.project import find_repository
+
+Mode = Literal["write", "dry-run", "check"]
+
+
+def compile_memories(
+    workspace: Workspace,
+    actor: Actor,
+    *,
+    repo: str = ".",
+    targets: str = "",
+    project: str = "",
+    include_private: bool = False,
+    mode: Mode = "write",
+) -> Result:
+    """Update a repository's record from the workspace, if there is one, and its agents' files from the record."""
+    try:
+        root, here = find_repository(workspace, repo, project)
+        disk = Disk(root)
+        found = read_record(disk)
+        reconciled, memories = Reconciled(found, workspace), []
+        if has_workspace := workspace.exists() or not workspace.is_default():
+            memories = _memories(workspace, here, found)
+            today = dates.today()
+            for memory in memories:
+                objection = objection_to_compiling(memory, today, include_private=include_private)
+                reconciled.take(memory, *(((), objection) if objection else _place(memory, found, here, disk)))
+            reconciled.drop_absent(found.ids() - {memory.id for memory in memories})
+    except LinkError as error:
+        cause = f"{error.path}: {error.cause}" if isinstance(error, Problem) else error.cause
+        failure = LinkError(cause, error.hint)
+        failure.exit_code = 2 if mode == "check" else 1
+        raise failure from None
+    settings = _settings(found.settings, disk, here, targets, may_detect=has_workspace)
+    planned = plan(disk, found, reconciled.record._replace(settings=settings))
+    warnings = list(advice.warnings(disk, planned, is_first=not found.exists()))
+    flags = {"--repo": "" if repo == "." else str(root), "--targets": targets, "--project": project}
+    options = [word for flag, value in flags.items() if value for word in (flag, value)]
+    command = workspace.command("compile", *options, *["--include-private"] * include_private)
+    if mode == "write":
+        ours = _ours(planned, memories)
+        _ask_about_private(actor, [it for it in ours if it.visibility == "private"], found, reconciled, disk, command)
+        disk.apply(planned.changes)
+        ledger.note_compiled(workspace, root, [memory.id for memory in ours])
+    return {
+        "repo": str(root),
+        "project": here.name,
+        "mode": mode,
+        "workspace": str(workspace.root) if has_workspace else "",
+        "targets": list(settings.targets),
+        **report(planned, reconciled, memories, with_diff=mode != "write"),
+        "warnings": warnings,
+        "next": command if planned.changes and mode != "write" else "",
+    }
+
+
+def _memories(workspace: Workspace, project: Project, record: Record) -> list[Memory]:
+    """Every page that could be compiled here, or that has been. Of pages that share an id, an approved one."""
+    with reading(workspace) as index:
+        pages = index.memories(Filter(project), order="approved, path DESC")
+        by_id = {memory.id: memory for memory in pages}
+        by_id |= {it.id: it for key in sorted(record.ids() - by_id.keys()) for it in index.having("id", key)}
+    return list(by_id.values())
+
+
+def _place(memory: Memory, record: Record, project: Project, disk: Disk) -> tuple[tuple[str, ...], str]:
+    """Once recorded, a memory belongs here, though the remote may move or another --project be named."""
+    recorded = record.entries.get(memory.id)
+    has_moved = recorded is not None and recorded.project != memory.project
+    if has_moved and not project.includes(policy.fence(memory), memory.project_marks):
+        return (), "for another project"
+    return placement(memory, project, disk)
+
+
+def _settings(stored: Settings, disk: Disk, project: Project, targets: str, *, may_detect: bool) -> Settings:
+    """Targets that were named replace the stored ones for good. Until then, and after `auto`, they are detected."""
+    if targets and targets.strip().lower() != "auto":
+        return Settings(stored.name or project.name, tuple(sorted(named(targets.split(",")))), detect=False)
+    keys = {"agents-md", *(() if targets else stored.targets)}
+    detect = stored.detect or bool(targets)
+    if detect and (may_detect or targets or not stored.targets):
+        seen = {it.path("x"): key for key, it in TARGETS.items() if key not in keys and any(map(disk.exists, it.signs))}
+        # A clone would lack the files that git ignores.
+        keys |= {seen[path] for path in seen.keys() - disk.ignored(list(seen))}
+    return Settings(stored.name or project.name, tuple(sorted(keys)), detect)
+
+
+def _ours(planned: Plan, memories: list[Memory]) -> list[Memory]:
+    placed = planned.rendering.placed() if planned.rendering else set()
+    return [memory for memory in memories if memory.id in placed and memory.imported_from != IMPORTED]
+
+
+def _ask_about_private(
+    actor: Actor, private: list[Memory], found: Record, reconciled: Reconciled, disk: Disk, command: str
+) -> None:
+    if texts := [it.text for it in private if reconciled.record.entries[it.id] != found.entries.get(it.id)]:
+        actor.needs_person("\n\n".join([f"Write these private memories into {disk.root}?", *texts]), command)
