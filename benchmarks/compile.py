@@ -15,6 +15,7 @@ from speed import Program, cell, installed, medians, parse_options, prepare, run
 GOALS = {100: 1, 1000: 1.5, 10_000: 8}
 # Private memories are only listed. Shared ones are all candidates, and most of a large workspace is shed.
 VISIBILITIES = {"all private": "private", "all shared": "project"}
+MOST_SHARED_FOR_LINK = 1000  # At 10,000, one run of it takes more than seven minutes.
 
 
 def code_repository(folder: Path) -> Path:
@@ -36,10 +37,11 @@ def dry_run(program: Program, repo: Path) -> Callable[[str], None]:
 
 
 def measure(pair: tuple[Program, Program], repo: Path, size: int, rounds: list[str], label: str) -> dict[str, str]:
-    cells = {
-        f"`compile --dry-run`, {label}": cell(*medians([dry_run(it, repo) for it in pair], rounds), GOALS.get(size))
-    }
-    ours = pair[1]
+    row, ours = f"`compile --dry-run`, {label}", pair[1]
+    if label == "all shared" and size > MOST_SHARED_FOR_LINK:
+        cells = {row: f"Link not timed / {medians([dry_run(ours, repo)], rounds)[0]:,.1f} ms"}
+    else:
+        cells = {row: cell(*medians([dry_run(it, repo) for it in pair], rounds), GOALS.get(size))}
     if json.loads(run(ours.lnk, "compile", ours.workspace, "--repo", repo, "--json"))["changes"]:
         check = (ours.lnk, "compile", "--check", "--repo", repo)
         alone, beside = medians([lambda _: run(*check), lambda _: run(*check, ours.workspace)], rounds)

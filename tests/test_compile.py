@@ -1,10 +1,12 @@
 """Whose memories go into a repository's record, when they leave it, and what CI makes of it."""
 
+import itertools
 import json
 import os
 import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -40,6 +42,13 @@ from linkgit.ops.review import approve
 from linkgit.ops.undo import undo
 
 DEPLOY, LUNCH = "We deploy on Tuesdays", "Lunch is at noon"
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """Time passes between any two steps, as it does for people."""
+    seconds = itertools.count(1_700_000_000)
+    monkeypatch.setattr(dates, "now", lambda: dates.timestamp(datetime.fromtimestamp(next(seconds), UTC)))
 
 
 @pytest.fixture
@@ -188,6 +197,8 @@ def test_only_this_projects_memories_go_in_and_another_project_name_removes_none
     assert holding(repo, "the shop") and not holding(repo, "the blog")
     git(repo, "remote", "add", "origin", "git@example.com:moved/store.git")
     assert one.compiles(repo, project="other")["in_step"]
+    one.compiles(home / "blog", project="shop")
+    assert json.loads((home / "blog/.link/project.json").read_text())["name"] == "blog"
 
 
 WITHDRAWALS = {
@@ -262,6 +273,23 @@ def test_of_two_branches_that_changed_one_memory_the_newer_text_stands(repo, one
     assert len(merge_conflicts(repo, "other")) == 2
     alone(repo, "write")
     assert entries(repo)[0]["text"] == ["We deploy on Fridays"] and not holding(repo, "Mondays")
+
+
+def test_a_removal_on_one_branch_outranks_a_change_on_the_other(repo, one):
+    name = one.says(DEPLOY)
+    one.compiles(repo)
+    commit(repo)
+    laptop = copy_of(one, "laptop")
+    laptop.rewords(name, "We deploy on Fridays")
+    forget(one.workspace, name, PERSON, confirm=True)
+    git(repo, "branch", "other")
+    for branch, dev in (("other", laptop), ("main", one)):
+        git(repo, "checkout", branch)
+        dev.compiles(repo)
+        commit(repo)
+    assert merge_conflicts(repo, "other")
+    laptop.compiles(repo)
+    assert not entries(repo) and not holding(repo, "deploy") and laptop.compiles(repo)["in_step"]
 
 
 def test_the_check_does_not_depend_on_the_date(repo, one, monkeypatch):

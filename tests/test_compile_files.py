@@ -102,6 +102,7 @@ def test_every_target_is_written_and_no_agent_gets_a_memory_twice(repo, dev):
 def test_targets_are_the_agents_in_use_that_git_does_not_ignore(home, repo, dev):
     put(repo, {".gitignore": ".claude/\n", ".claude/settings.json": "{}", ".cursorrules": "Be brief\n"})
     put(repo, {"CLAUDE.md": "See @AGENTS.md\n", ".gemini/settings.json": '{"context": {"fileName": ["AGENTS.md"]}}'})
+    commit(repo)
     result = dev.compiles(repo)
     assert result["targets"] == ["agents-md", "claude-md", "cursor-rules", "gemini-md"]
     assert holding(repo, BEGIN) == ["AGENTS.md"] and "Zed loads .cursorrules" in result["warnings"][0]
@@ -184,6 +185,12 @@ def test_a_link_inside_the_repository_is_written_once_and_one_that_leaves_is_ref
     assert (repo / "CLAUDE.md").read_text().count(ALWAYS) == 1 and not holding(repo, "@AGENTS.md")
     assert STEPS in (repo / ".agents/skills/cutting-a-release/SKILL.md").read_text()
     assert not alone(repo)["changes"]
+
+
+def test_a_link_that_git_checked_out_as_a_file_is_followed_and_a_file_in_the_way_is_named(repo, dev):
+    put(repo, {"AGENTS.md": "CLAUDE.md", "CLAUDE.md": "# Shop\n", ".clinerules": "Be brief\n"})
+    assert [it["path"] for it in dev.compiles(repo, targets="claude-md,cline")["conflicts"]] == [".clinerules"]
+    assert holding(repo, BEGIN) == ["CLAUDE.md"] and (repo / "AGENTS.md").read_text() == "CLAUDE.md"
 
 
 def test_a_write_that_fails_changes_nothing(repo, dev, monkeypatch):
@@ -298,4 +305,4 @@ def test_the_real_codex_and_claude_code_load_it(home, repo, dev, files):
     assert prompt.count(ALWAYS) == 1 and context.count("shop/AGENTS.md") == 1
     assert "imported.md" not in context and "link-totals" not in context
     if files:
-        assert "Use when: cutting a release" in prompt and "cutting-a-release" in context
+        assert "cutting-a-release/SKILL.md" in prompt and "cutting-a-release" in context

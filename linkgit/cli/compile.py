@@ -72,6 +72,7 @@ def _compiled(result: Result) -> str:
             *_grouped("Left out", result["excluded"]),
             *_grouped("Shed from {target}", result["dropped"]),
             *_grouped("Left as recorded", result["kept"]),
+            None if result["workspace"] else text.dim("There is no workspace, so only the record was used."),
             *map(text.caution, result["warnings"]),
             *(text.caution(f"{it['path']}:{it['line']}: {it['reason']} {it['hint']}") for it in result["conflicts"]),
             _verdict(result),

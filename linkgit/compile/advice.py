@@ -6,7 +6,6 @@ from linkgit.agents.markers import compiled_lines, split_lines
 from linkgit.compile.disk import Disk
 from linkgit.compile.plan import Plan
 from linkgit.compile.targets import AGENTS, LOAD_ORDER, TARGETS
-from linkgit.store.project import PROJECT_FILE
 
 
 def warnings(disk: Disk, plan: Plan, *, is_first: bool) -> Iterator[str]:
@@ -26,8 +25,8 @@ def warnings(disk: Disk, plan: Plan, *, is_first: bool) -> Iterator[str]:
             yield f"{change.path} is {change.encoding.upper()}, which agents misread. Save it as UTF-8."
     if is_first:
         yield from _takeover(plan)
-    if is_first and plan.changes:
-        yield from (f"git ignores {path}, so CI will not see it." for path in disk.ignored([PROJECT_FILE, AGENTS]))
+    if ignored := disk.ignored([change.path for change in plan.changes if change.action == "create"]):
+        yield f"git ignores {ignored[0]}{' and more' * (len(ignored) > 1)}, so the check will fail in a clone."
 
 
 def _is_file(disk: Disk, path: str) -> bool:

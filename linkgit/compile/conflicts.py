@@ -3,8 +3,10 @@
 import re
 
 HUNK = re.compile(
-    r"^<{7} [^\n]*\n(?P<ours>.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(?P<theirs>.*?)^>{7} [^\n]*\n?",
-    re.MULTILINE | re.DOTALL,
+    r"^<{7} .*\n(?P<ours>(?:(?!<{7} |\|{7}|={7}\r?\n).*\n)*+)"
+    r"(?:\|{7}.*\n(?:(?!<{7} |={7}\r?\n).*\n)*+)?"
+    r"={7}\r?\n(?P<theirs>(?:(?![<>]{7} ).*\n)*+)>{7} .*\n?",
+    re.MULTILINE,
 )
 
 

@@ -5,9 +5,12 @@ import re
 from linkgit.memory.claim import tidy
 
 _PIECES = re.compile(
+    # A closed fence or a code span stays as it is.
     r"(?P<code>^(?P<indent> {0,3})(?P<fence>`{3,}|~{3,})[^`\n]*\n(?:(?P=indent)(?! *(?P=fence)).*\n|\n)*"
     r"(?P=indent)(?P=fence)$|(?<!`)(?P<ticks>`+)[^`\n](?:[^\n]*?[^`\n])??(?P=ticks)(?!`))"
+    # What Claude Code, Gemini CLI, Antigravity or Kiro would import goes into a code span.
     r"|(?P<reference>(?<![^\W_])(?<!\\)@[^\s`]*[^\s`.,;:!?)*\\\"']|#\[\[[^\s`]+)"
+    # What could swallow the text after it becomes an entity.
     r"|(?P<entity>\\?`+|~{3,}|<(?=[!?]|(?i:script|pre|style|textarea)\b))",
     re.MULTILINE,
 )
@@ -25,6 +28,6 @@ def as_text(text: str) -> str:
 
 def _inert(piece: re.Match[str]) -> str:
     if piece["reference"]:
-        before, after = piece.string[: piece.start()][-1:], piece.string[piece.end() :][:1]
-        return f"{' ' * (before in ('`', chr(92)))}`{piece[0]}`{' ' * (after == '`')}"
+        before, after = (piece.string[at : at + 1] for at in (piece.start() - 1, piece.end()))
+        return " " * (before in ("`", "\\")) + f"`{piece[0]}`" + " " * (after == "`")
     return piece["code"] or piece[0].translate(_ENTITIES)

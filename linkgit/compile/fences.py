@@ -2,9 +2,9 @@
 
 import posixpath
 from fnmatch import fnmatchcase
-from itertools import accumulate
 
 from linkgit.compile.disk import Disk
+from linkgit.compile.tree import steps_to
 from linkgit.memory.anchors import read_anchors
 from linkgit.memory.conditions import applicability
 from linkgit.memory.model import Memory
@@ -33,7 +33,7 @@ def _globs(fence: str, project: Project, disk: Disk) -> list[str]:
     """The topmost folders in which recall would find the fence to hold; else the fence itself, if files match it."""
     root = disk.root.as_posix()
     parents = {posixpath.dirname(path) for path in disk.files if path.isprintable()} - {""}
-    folders = {it for parent in parents for it in accumulate(parent.split("/"), posixpath.join)}
+    folders = {it for parent in parents for it in steps_to(parent)}
     inside = {it for it in folders if any(_holds(f"path:{fence}", project, form) for form in (f"{root}/{it}", it))}
     if inside:
         return [f"{folder}/**" for folder in sorted(inside) if posixpath.dirname(folder) not in inside]

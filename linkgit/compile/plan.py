@@ -33,13 +33,11 @@ def drift(tree: Tree) -> Plan:
         record = read_record(tree)
     except Problem as problem:
         return Plan([], [problem])
-    return plan(tree, record, record)
+    return plan(tree, record, record.settled())
 
 
 def plan(tree: Tree, found: Record, wanted: Record) -> Plan:
     """`found` is the record as it was read. New entries that fit in no file are left out of the record too."""
-    # After a merge of one branch that changed a memory and one that removed it, the removal stands.
-    wanted = wanted._replace(entries={key: it for key, it in wanted.entries.items() if key not in wanted.removed})
     if not found.exists() and not wanted.entries:
         return Plan([], _unrecorded(tree))
     rendering = Rendering(tree, wanted)

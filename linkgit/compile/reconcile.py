@@ -1,7 +1,8 @@
 """Bringing a repository's record up to date with one workspace, and with that workspace only.
 
 An entry names the version of the page that it came from, and so does the note left when one is removed. A workspace
-whose history lacks that version is behind, or is somebody else's, so it leaves the entry alone. No clock is needed.
+whose history lacks that version is behind, or is somebody else's, so it leaves the entry alone, unless it is the
+author's and its text was changed later.
 """
 
 import hashlib
@@ -18,7 +19,7 @@ _FORGOTTEN = "forgotten"  # In place of a version, so that no copy can bring the
 
 class Reconciled:
     def __init__(self, record: Record, workspace: Workspace) -> None:
-        self.record = Record(record.settings, dict(record.entries), dict(record.removed), dict(record.problems))
+        self.record = record.settled()
         self.excluded: list[tuple[Memory, str]] = []  # Each with the reason.
         self.kept: list[tuple[Memory, str]] = []  # The repository keeps a text other than this workspace's.
         self._workspace = workspace
@@ -74,7 +75,8 @@ class Reconciled:
             self.record.problems.pop(memory.id, None)
 
     def _replace(self, memory: Memory, recorded: Entry, wanted: Entry | None, objection: str) -> None:
-        changed_at = max(_changed_at(memory), memory.archived_at)
+        changed_at = _changed_at(memory)
+        # The author's own page outranks an entry that a teammate compiled from a copy.
         is_newer = not memory.imported_from and (bool(recorded.imported_from) or changed_at > recorded.updated_at)
         if not is_newer and not self._has_seen(memory, recorded.version, is_older=changed_at < recorded.updated_at):
             if not memory.imported_from:

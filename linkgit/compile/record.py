@@ -8,11 +8,13 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from linkgit.compile.admission import NOT_TEXT
 from linkgit.compile.conflicts import sides
 from linkgit.compile.tree import Problem, Tree, Unchecked, read_text, resolve
+from linkgit.memory.inputs import MAX_TEXT_CHARS
 from linkgit.memory.model import TYPES, Memory
 from linkgit.memory.names import slug
 from linkgit.store.project import PROJECT_FILE, RECORD
@@ -82,10 +84,15 @@ class Record(NamedTuple):
     entries: dict[str, Entry]  # By id, as are the next two.
     removed: dict[str, str]  # The version of the page that took the memory out.
     problems: dict[str, Problem]
-    conflicted: frozenset[str] = frozenset()  # Files with git's conflict markers, of which the newer side was read.
+    conflicted: frozenset[str] = frozenset()  # Files with git's conflict markers, of which one side was read.
 
     def exists(self) -> bool:
         return bool(self.settings.targets or self.entries or self.problems)
+
+    def settled(self) -> "Record":
+        """A copy to work on. If one branch changed a memory and the other removed it, the removal stands."""
+        entries = {key: entry for key, entry in self.entries.items() if key not in self.removed}
+        return Record(self.settings, entries, dict(self.removed), dict(self.problems))
 
     def ids(self) -> set[str]:
         return {*self.entries, *self.problems}
@@ -102,7 +109,7 @@ def entry_path(memory_id: str) -> str:
 
 def recorded_memories(tree: Tree) -> list[Memory]:
     """The repository's memories, each with the path of its file. Raises Problem if the whole record is unusable."""
-    return [entry.as_memory() for entry in read_record(tree).entries.values()]
+    return [entry.as_memory() for entry in read_record(tree).settled().entries.values()]
 
 
 def read_record(tree: Tree) -> Record:
@@ -111,50 +118,52 @@ def read_record(tree: Tree) -> Record:
         if resolve(tree, path) != path:
             raise Unchecked(path, "It is reached through a link.", "Replace the link with a copy.")
     conflicted: set[str] = set()
-
-    def read(path: str, parse: Callable[[str], Parsed]) -> list[Parsed]:
-        text = read_text(tree, path)[0] or ""
-        if len(text) > _MOST_CHARS:
-            raise Problem(path, "It is too large to be a part of the record.", _RESTORE)
-        if len(versions := sides(text)) > 1:
-            conflicted.add(path)
-        try:
-            return [parse(version) for version in versions]
-        except (ValueError, TypeError, KeyError, RecursionError) as error:
-            fault = "It was edited by hand, so it is not what was approved." if isinstance(error, _Edited) else ""
-            raise Problem(path, fault or f"It is not a part of a record ({error}).", _RESTORE) from None
-
-    settings = _merged(read(PROJECT_FILE, _parse_settings)) if tree.exists(PROJECT_FILE) else Settings()
+    has_settings = tree.exists(PROJECT_FILE)
+    settings = _merged(_read(tree, PROJECT_FILE, _parse_settings, conflicted)) if has_settings else Settings()
     record = Record(settings, {}, {}, {})
     for path in [*tree.under(ENTRIES), *tree.under(REMOVED)]:
         if found := re.fullmatch(rf"{ENTRIES}/([0-9a-f]{{16}})\.json", path):
             try:
-                entry = max(read(path, _parse_entry), key=lambda it: (it.updated_at, it))
-                if entry.id != found[1]:
-                    raise Problem(path, "It is a copy of another entry.", "Delete it.")
-                record.entries[entry.id] = entry
+                versions = _read(tree, path, partial(_parse_entry, found[1]), conflicted)
+                record.entries[found[1]] = max(versions, key=lambda entry: (entry.updated_at, entry))
             except Problem as problem:
                 record.problems[found[1]] = problem
         elif found := re.fullmatch(rf"{REMOVED}/([0-9a-f]{{16}})", path):
             with suppress(Problem):
-                record.removed[found[1]] = max(read(path, str.strip))
+                record.removed[found[1]] = max(_read(tree, path, str.strip, conflicted))
     return record._replace(conflicted=frozenset(conflicted))
 
 
-class _Edited(ValueError):
-    """An entry does not match its digest."""
+def _read(tree: Tree, path: str, parse: Callable[[str], Parsed], conflicted: set[str]) -> list[Parsed]:
+    """What the file holds; if it has a merge conflict, each side that is valid."""
+    text = read_text(tree, path)[0] or ""
+    if len(text) > _MOST_CHARS:
+        raise Problem(path, "It is too large to be a part of the record.", _RESTORE)
+    if len(versions := sides(text)) > 1:
+        conflicted.add(path)
+    valid, fault = [], ""
+    for version in versions:
+        try:
+            valid.append(parse(version))
+        except (ValueError, TypeError, RecursionError) as error:
+            fault = str(error)
+    if not valid:
+        raise Problem(path, f"It is not valid: {fault}.", _RESTORE)
+    return valid
 
 
-def _parse_entry(text: str) -> Entry:
+def _parse_entry(memory_id: str, text: str) -> Entry:
     fields = dict(json.loads(text))
     lists = {key: _lines(fields.get(key, [])) for key in ("text", "paths", "anchors")}
     words = {key: _lines([fields.get(key, "")])[0] for key in Entry._fields if key not in lists}
     values: dict[str, Any] = {**words, **lists, "text": "\n".join(lists["text"])}
     entry = Entry(**values)
-    if entry.digest() != fields["digest"]:
-        raise _Edited
-    if entry.memory_type not in TYPES or not entry.text.strip():
-        raise ValueError("it has no text or no known type")
+    if entry.digest() != fields.get("digest"):
+        raise ValueError("it was edited by hand, so it is not what was approved")
+    if entry.id != memory_id:
+        raise ValueError("it is a copy of another entry")
+    if entry.memory_type not in TYPES or not 0 < len(entry.text.strip()) <= MAX_TEXT_CHARS:
+        raise ValueError("its type is unknown, or its text is empty or too long")
     return entry
 
 

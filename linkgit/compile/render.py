@@ -1,6 +1,5 @@
 """From the record to the text of every agent's file. It depends on nothing but the repository's files."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,7 +14,9 @@ from linkgit.compile.record import Entry, Record
 from linkgit.compile.room import Room, by_priority, fit, nested_bytes
 from linkgit.compile.shared_file import SharedFile
 from linkgit.compile.targets import AGENTS, LOAD_ORDER, TARGETS, Target
-from linkgit.compile.tree import Problem, Tree, Unchecked, read_text, resolve
+from linkgit.compile.tree import Problem, Tree, markdown_file, read_text, resolve
+
+_GEMINI_SETTINGS = ".gemini/settings.json"
 
 
 class Output(NamedTuple):
@@ -90,7 +91,7 @@ class Rendering:
     def _block(self, entries: list[Entry], references: dict[str, tuple[str, str]]) -> list[Entry]:
         """Write AGENTS.md. Returns the entries that did not fit."""
         path, file = self._shared(AGENTS)
-        room = Room(AGENTS, self._agents, kept_for_nested=nested_bytes(self._tree) if entries else 0)
+        room = Room(AGENTS, self._agents, kept_for_nested=nested_bytes(self._tree, path) if entries else 0)
         room.take(file.own_text)
         body, held, shed = fit(entries, room, references)
         self.shed += [Shed(entry.id, "agents-md", reason) for entry, reason in shed]
@@ -134,11 +135,12 @@ class Rendering:
     def _has_agents_md(self, target: Target, path: str, file: SharedFile) -> bool:
         """Whether the agent gets it without our help: by a link, an import, or Gemini CLI's setting."""
         prose = re.sub(r"(?s)(`+).*?\1|<!--.*?-->", "", file.own_text)
-        # Where git cannot make a link, it checks out a file that holds the link's target.
-        if path in self.outputs or re.search(r"(?<!\S)@(?:\.\.?/)?AGENTS\.md\b|\A(?:\.\.?/)?AGENTS\.md\Z", prose):
+        if path in self.outputs or re.search(r"(?<!\S)@(?:\.\.?/)?AGENTS\.md\b", prose):
             return True
-        settings = target.key == "gemini-md" and read_text(self._tree, resolve(self._tree, ".gemini/settings.json"))[0]
-        return bool(re.search(r'"(?:contextF|f)ileName"\s*:\s*(?:\[[^\]]*)?"AGENTS\.md"', settings or ""))
+        if target.key != "gemini-md" or _GEMINI_SETTINGS not in self._tree.tracked("settings.json"):
+            return False
+        settings = read_text(self._tree, resolve(self._tree, _GEMINI_SETTINGS))[0] or ""
+        return bool(re.search(r'"(?:contextF|f)ileName"\s*:\s*(?:\[[^\]]*)?"AGENTS\.md"', settings))
 
     def _leftovers(self) -> None:
         """Remove the files with our mark that nothing is compiled into any more."""
@@ -157,7 +159,7 @@ class Rendering:
                                 self.outputs[path] = Output(target.key, None)
 
     def _shared(self, named: str) -> tuple[str, SharedFile]:
-        path = self._real(named)
+        path = markdown_file(self._tree, named)
         return path, SharedFile.parse(path, read_text(self._tree, path)[0] or "")
 
     def _put_block(self, path: str, file: SharedFile, output: Output) -> None:
@@ -170,19 +172,13 @@ class Rendering:
             self.outputs[path] = output._replace(text=read_text(self._tree, path)[0])
 
     def _put_owned(self, named: str, output: Output) -> None:
-        path = self._real(named)
+        path = markdown_file(self._tree, named)
         old = read_text(self._tree, path)[0]
         if old is not None and not _is_ours(old):
             raise Problem(path, "It lacks our mark, so it is not overwritten.", "Rename or delete it, then compile.")
         if old and wording.reads_the_same(old, output.generated):
             output = output._replace(text=old)
         self.outputs.setdefault(path, output)
-
-    def _real(self, named: str) -> str:
-        path = resolve(self._tree, named)
-        if posixpath.splitext(path)[1].lower() not in (".md", ".mdc"):
-            raise Unchecked(named, f"It is a link to {path}, which is not Markdown.", "Replace the link with a copy.")
-        return path
 
     def _of_kind(self, kind: str) -> list[Target]:
         return [target for target in self._targets if target.kind == kind]

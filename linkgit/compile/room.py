@@ -1,14 +1,15 @@
 """Fitting memories into as much of a file as its agents read."""
 
+import posixpath
 from collections.abc import Collection, Iterable, Mapping
-from itertools import accumulate
+from contextlib import suppress
 from typing import NamedTuple
 
 from linkgit.agents.instructions import CODEX_CHAIN, Limit, limits_of
 from linkgit.compile import wording
 from linkgit.compile.record import Entry
 from linkgit.compile.targets import AGENTS
-from linkgit.compile.tree import Problem, Tree, read_text, resolve
+from linkgit.compile.tree import Problem, Tree, markdown_file, read_text, steps_to
 
 
 class Room:
@@ -70,16 +71,14 @@ def fit(entries: Iterable[Entry], room: Room, references: Mapping[str, tuple[str
     return Fitted(body if held else "", held, shed)
 
 
-def nested_bytes(tree: Tree) -> int:
+def nested_bytes(tree: Tree, root_file: str) -> int:
     """The longest chain of AGENTS.md files below the root. Codex cuts them off if the root's takes their room."""
     sizes = {}
-    for path in tree.tracked(AGENTS):
-        try:
-            sizes[path.removesuffix(AGENTS)] = _size(CODEX_CHAIN, read_text(tree, resolve(tree, path))[0] or "")
-        except Problem:
-            continue
-    chains = (accumulate(part + "/" for part in folder.split("/")[:-1]) for folder in sizes)
-    longest = max((sum(sizes.get(folder, 0) for folder in chain) for chain in chains), default=0)
+    for named in tree.tracked(AGENTS):
+        with suppress(Problem):
+            if (path := markdown_file(tree, named)) != root_file:
+                sizes[posixpath.dirname(named)] = _size(CODEX_CHAIN, read_text(tree, path)[0] or "")
+    longest = max((sum(sizes.get(step, 0) for step in steps_to(folder)) for folder in sizes), default=0)
     return longest if longest < CODEX_CHAIN.most else 0  # No room that we leave would make it fit.
 
 

@@ -1,7 +1,9 @@
 """The files of a code repository, on disk or anywhere else. Paths are relative to its root, with forward slashes."""
 
 import posixpath
+import re
 from collections.abc import Callable, Collection, Mapping
+from itertools import accumulate
 from typing import Protocol
 
 from linkgit.errors import LinkError, PageError
@@ -14,10 +16,11 @@ _MOST_LINKS = 16
 class Problem(LinkError):
     """What is wrong with one file. The other files are compiled all the same."""
 
-    def __init__(self, path: str, cause: str, hint: str, *, line: int = 1) -> None:
-        super().__init__(cause, hint, path=path, line=line)
+    def __init__(self, path: str, reason: str, hint: str, *, line: int = 1) -> None:
+        super().__init__(f"{path}: {reason}", hint)
         self.path = path
         self.line = line
+        self.reason = reason
 
 
 class Unchecked(Problem):
@@ -34,7 +37,7 @@ class Tree(Protocol):
         """Where a symbolic link points, from its own folder. None for anything else."""
 
     def exists(self, path: str) -> bool:
-        """Whether it is a file or a folder."""
+        """Whether it is a file or a folder; with a slash at its end, a folder."""
 
     def under(self, folder: str) -> list[str]:
         """The files in a folder and below it."""
@@ -58,7 +61,7 @@ class Listed:
         return self._links.get(path)
 
     def exists(self, path: str) -> bool:
-        return path in self._paths or bool(self.under(path))
+        return path in self._paths or bool(self.under(path.removesuffix("/")))
 
     def under(self, folder: str) -> list[str]:
         start = folder + "/"
@@ -69,19 +72,37 @@ class Listed:
         return sorted(path for path in self._paths if path.endswith(end))
 
 
+def steps_to(path: str) -> list[str]:
+    """Each folder on the way to a path, and then the path."""
+    return list(accumulate(path.split("/"), posixpath.join))
+
+
 def resolve(tree: Tree, path: str) -> str:
     """The path with its symbolic links followed. One that leaves the repository is refused."""
     real = path
     for _ in range(_MOST_LINKS):
-        parts = real.split("/")
-        steps = ("/".join(parts[: count + 1]) for count in range(len(parts)))
-        link = next((step for step in steps if tree.link(step)), None)
+        link = next(filter(tree.link, steps_to(real)), None)
         if link is None:
             return real
         real = posixpath.normpath(posixpath.join(posixpath.dirname(link), f"{tree.link(link)}{real[len(link) :]}"))
         if not is_safe(real):
             raise Unchecked(link, "It is a link that leaves the repository's files.", "Replace the link with a copy.")
     raise Unchecked(path, "It is a link that never reaches a file.", "Remove the link.")
+
+
+def markdown_file(tree: Tree, named: str) -> str:
+    """The real path of a Markdown file that is to be written."""
+    path = resolve(tree, named)
+    # Where git cannot make a link, it checks out a file that holds the link's target.
+    if stand_in := re.fullmatch(r"[\w./-]+\.md", read_text(tree, path)[0] or ""):
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), stand_in[0]))
+        path = resolve(tree, target) if is_safe(target) and tree.exists(target) else path
+    if not path.lower().endswith((".md", ".mdc")):
+        raise Unchecked(named, f"It is a link to {path}, which is not Markdown.", "Replace the link with a copy.")
+    for folder in steps_to(path)[:-1]:
+        if tree.exists(folder) and not tree.exists(folder + "/"):
+            raise Problem(folder, f"It is a file, so {named} cannot be written.", "Move it, or change --targets.")
+    return path
 
 
 def read_text(tree: Tree, path: str) -> tuple[str | None, str]:

@@ -10,7 +10,6 @@ from linkgit.compile.plan import Plan, plan
 from linkgit.compile.reconcile import IMPORTED, Reconciled
 from linkgit.compile.record import Record, Settings, read_record
 from linkgit.compile.targets import TARGETS, named
-from linkgit.compile.tree import Problem
 from linkgit.errors import LinkError
 from linkgit.memory import dates, policy
 from linkgit.memory.model import Memory
@@ -38,20 +37,20 @@ def compile_memories(
         root, here = find_repository(workspace, repo, project)
         disk = Disk(root)
         found = read_record(disk)
-        reconciled, memories = Reconciled(found, workspace), []
-        if has_workspace := workspace.exists() or not workspace.is_default():
-            memories = _memories(workspace, here, found)
-            today = dates.today()
-            for memory in memories:
-                objection = objection_to_compiling(memory, today, include_private=include_private)
-                reconciled.take(memory, *(((), objection) if objection else _place(memory, found, here, disk)))
-            reconciled.drop_absent(found.ids() - {memory.id for memory in memories})
+        has_workspace = workspace.exists() or not workspace.is_default()  # One that was named has to be there.
+        memories = _memories(workspace, here, found) if has_workspace else []
     except LinkError as error:
-        cause = f"{error.path}: {error.cause}" if isinstance(error, Problem) else error.cause
-        failure = LinkError(cause, error.hint)
-        failure.exit_code = 2 if mode == "check" else 1
-        raise failure from None
-    settings = _settings(found.settings, disk, here, targets, may_detect=has_workspace)
+        error.exit_code = 2 if mode == "check" else 1
+        raise
+    reconciled, today = Reconciled(found, workspace), dates.today()
+    for memory in memories:
+        objection = objection_to_compiling(memory, today, include_private=include_private)
+        reconciled.take(memory, *(((), objection) if objection else _place(memory, found, here, disk)))
+    reconciled.drop_absent(found.ids() - {memory.id for memory in memories})
+
+    # --project chooses memories. It does not rename the repository, which would hide its own from recall.
+    name = found.settings.name or (find_repository(workspace, repo)[1] if project else here).name
+    settings = _settings(found.settings._replace(name=name), disk, targets, may_detect=has_workspace)
     planned = plan(disk, found, reconciled.record._replace(settings=settings))
     warnings = list(advice.warnings(disk, planned, is_first=not found.exists()))
     flags = {"--repo": "" if repo == "." else str(root), "--targets": targets, "--project": project}
@@ -59,7 +58,9 @@ def compile_memories(
     command = workspace.command("compile", *options, *["--include-private"] * include_private)
     if mode == "write":
         ours = _ours(planned, memories)
-        _ask_about_private(actor, [it for it in ours if it.visibility == "private"], found, reconciled, disk, command)
+        news = [it for it in ours if reconciled.record.entries[it.id] != found.entries.get(it.id)]
+        if private := [memory.text for memory in news if memory.visibility == "private"]:
+            actor.needs_person("\n\n".join([f"Write these private memories into {root}?", *private]), command)
         disk.apply(planned.changes)
         ledger.note_compiled(workspace, root, [memory.id for memory in ours])
     return {
@@ -92,26 +93,19 @@ def _place(memory: Memory, record: Record, project: Project, disk: Disk) -> tupl
     return placement(memory, project, disk)
 
 
-def _settings(stored: Settings, disk: Disk, project: Project, targets: str, *, may_detect: bool) -> Settings:
+def _settings(stored: Settings, disk: Disk, targets: str, *, may_detect: bool) -> Settings:
     """Targets that were named replace the stored ones for good. Until then, and after `auto`, they are detected."""
     if targets and targets.strip().lower() != "auto":
-        return Settings(stored.name or project.name, tuple(sorted(named(targets.split(",")))), detect=False)
+        return Settings(stored.name, tuple(sorted(named(targets.split(",")))), detect=False)
     keys = {"agents-md", *(() if targets else stored.targets)}
     detect = stored.detect or bool(targets)
     if detect and (may_detect or targets or not stored.targets):
         seen = {it.path("x"): key for key, it in TARGETS.items() if key not in keys and any(map(disk.exists, it.signs))}
         # A clone would lack the files that git ignores.
         keys |= {seen[path] for path in seen.keys() - disk.ignored(list(seen))}
-    return Settings(stored.name or project.name, tuple(sorted(keys)), detect)
+    return Settings(stored.name, tuple(sorted(keys)), detect)
 
 
 def _ours(planned: Plan, memories: list[Memory]) -> list[Memory]:
     placed = planned.rendering.placed() if planned.rendering else set()
     return [memory for memory in memories if memory.id in placed and memory.imported_from != IMPORTED]
-
-
-def _ask_about_private(
-    actor: Actor, private: list[Memory], found: Record, reconciled: Reconciled, disk: Disk, command: str
-) -> None:
-    if texts := [it.text for it in private if reconciled.record.entries[it.id] != found.entries.get(it.id)]:
-        actor.needs_person("\n\n".join([f"Write these private memories into {disk.root}?", *texts]), command)

@@ -27,7 +27,7 @@ def report(plan: Plan, reconciled: Reconciled, memories: list[Memory], *, with_d
         "in_step": not plan.changes and not plan.problems,
         "changes": [_change(change, with_diff) for change in plan.changes],
         "conflicts": [
-            {"path": it.path, "line": it.line, "reason": it.cause, "hint": it.hint, "checked": it.exit_code == 1}
+            {"path": it.path, "line": it.line, "reason": it.reason, "hint": it.hint, "checked": it.exit_code == 1}
             for it in plan.problems
         ],
         "included": included,

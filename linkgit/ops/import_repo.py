@@ -3,10 +3,8 @@
 from linkgit.compile.disk import Disk
 from linkgit.compile.reconcile import IMPORTED
 from linkgit.compile.record import Entry, entry_path, read_record
-from linkgit.compile.tree import Problem
 from linkgit.errors import LinkError
 from linkgit.memory import policy
-from linkgit.memory.inputs import MAX_TEXT_CHARS
 from linkgit.memory.model import Memory
 from linkgit.memory.project import Project
 from linkgit.memory.reading import read_memory
@@ -26,16 +24,13 @@ _COUNTED = ("imported", "updated", "removed")
 def import_repo(workspace: Workspace, actor: Actor, *, repo: str = ".", project: str = "") -> Result:
     """In one commit: add what is new, offer what changed, and take back what its author removed."""
     root, here = find_repository(workspace, repo, project)
-    try:
-        record = read_record(Disk(root))
-    except Problem as problem:
-        raise LinkError(f"{problem.path}: {problem.cause}", problem.hint) from None
+    record = read_record(Disk(root)).settled()
     if not record.exists():
         raise LinkError(
             f"{root} has no compiled memories.", "Whoever has them runs `lnk compile` and commits `.link/`."
         )
     done: dict[str, dict[str, str]] = {outcome: {} for outcome in _COUNTED}  # Names, by id.
-    rejected = {problem.path: problem.cause for problem in record.problems.values()}
+    rejected = {problem.path: problem.reason for problem in record.problems.values()}
     with transaction(workspace, actor, create=workspace.is_default()) as tx:
         for key in sorted({*record.entries, *record.removed} - workspace.forgotten_ids()):
             mine = next(iter(tx.index.having("id", key)), None)
@@ -47,7 +42,7 @@ def import_repo(workspace: Workspace, actor: Actor, *, repo: str = ".", project:
                     done["removed"][key] = mine.name
                 continue
             theirs = _arrival(tx, record.entries[key], here, mine)
-            if objection := _objection(theirs):
+            if objection := policy.objection_to_sharing(theirs):
                 rejected[entry_path(key)] = scanner(workspace).redact(objection)
             elif mine is None:
                 done["imported"][key] = team_inbox.add_pending(tx, theirs, IMPORTED)
@@ -70,17 +65,14 @@ def import_repo(workspace: Workspace, actor: Actor, *, repo: str = ".", project:
 
 def _arrival(tx: Transaction, entry: Entry, project: Project, mine: Memory | None) -> Memory:
     """The entry read as a page would be, and kept to this project whatever it claims."""
-    if mine:
-        place = (mine.project, mine.project_marks, mine.date_captured)
-    else:
-        place = (project.name, project.marks_to_record(), entry.updated_at)
-    memory = entry.as_memory()._replace(project=place[0], project_marks=place[1], date_captured=place[2])
+    # An update is compared with the copy as it was made, which may have been in another clone.
+    memory = entry.as_memory()._replace(
+        project=mine.project if mine else project.name,
+        project_marks=mine.project_marks if mine else project.marks_to_record(),
+        date_captured=mine.date_captured if mine else entry.updated_at,
+    )
     page = read_memory(f"{memory.name}.md", shared_page(memory).to_bytes())
     return screened(page, scanner(tx.workspace))
-
-
-def _objection(memory: Memory) -> str:
-    return "it is too long for a memory" if len(memory.text) > MAX_TEXT_CHARS else policy.objection_to_sharing(memory)
 
 
 def _is_news(theirs: Memory, mine: Memory) -> bool:
