@@ -369,7 +369,7 @@ def test_somebody_elses_record_is_data_and_a_bad_entry_stops_no_other(home, repo
     first = recorded_memories(Disk(repo))[0]
     assert (first.path, first.anchors) == (f".link/memories/{'1' * 16}.json", ("src/cart.py:1 total",))
     assert len(alone(repo, "write", targets="claude")["conflicts"]) == 6
-    assert holding(repo, LUNCH) == [".claude/rules/link-con.md"]
+    assert holding(repo, LUNCH) == [".claude/rules/link-con-memory.md"]
 
 
 def test_staged_files_are_checked_with_few_imports(repo, one):

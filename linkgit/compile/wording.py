@@ -113,7 +113,7 @@ def reads_the_same(old: str, new: str) -> bool:
 
 def _kept(body: str) -> str:
     """Prettier only rewraps plain prose. It is told to leave alone anything that it would rewrite."""
-    prose = re.sub(r"`[^`\n]+`|(?<=[^\W_])_(?=[^\W_])", "", body)
+    prose = re.sub(r"(?<![^\s(])`[^`\s]+(?: [^`\s]+)*`|(?<=[^\W_])_(?=[^\W_])", "", body)
     is_plain = prose.isascii() and not re.search(
         r"(?m)[*_\\|~<>&$\[`]|^(?:- )?(?:[ +=]|-[^ ]|\d+[.)])|^- [-#]|^#(?!#)", prose
     )
