@@ -115,7 +115,6 @@ def test_targets_are_the_agents_in_use_that_git_does_not_ignore(home, repo, dev)
 
 def test_path_fences_become_globs_that_hold_in_any_clone(repo, dev):
     put(repo, {"web/app/[id]/page.tsx": "", "web/api/a.ts": "", "src/api/b.py": ""})
-    commit(repo)
     fences = {"*/api": ["src/api/**", "web/api/**"], f"{repo}/web/*": ["web/**"], "*.tsx": ["**/*.tsx"], "*shop*": None}
     for number, fence in enumerate(fences):
         dev.says(f"Fence {number}", applies_when=f"path:{fence}")
@@ -125,6 +124,7 @@ def test_path_fences_become_globs_that_hold_in_any_clone(repo, dev):
     assert [paths[f"Fence {number}"] for number in range(4)] == list(fences.values())
     rule = frontmatter.load(repo / ".claude/rules/link-pages-load-lazily.md")
     assert rule["paths"] == ["web/app/?id?/page.tsx", "web/api", "web/api/**"]
+    assert dev.compiles(repo.rename(repo.with_name("build-7")))["in_step"]
 
 
 def test_what_does_not_fit_is_shed_in_order_and_goes_where_there_is_room(repo):

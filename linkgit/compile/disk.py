@@ -34,17 +34,16 @@ class Disk:
         return os.path.lexists(f"{self.root}/{path}")
 
     def under(self, folder: str) -> list[str]:
-        walk = os.walk(self.root / folder)
-        places = ((Path(inner).relative_to(self.root).as_posix(), names) for inner, _, names in walk)
-        return sorted(f"{place}/{name}" for place, names in places for name in names)
+        places = ((Path(inner).relative_to(self.root), names) for inner, _, names in os.walk(self.root / folder))
+        return sorted((place / name).as_posix() for place, names in places for name in names)
 
     def tracked(self, name: str) -> list[str]:
-        return [path for path in self.files if path.endswith("/" + name)]
+        return self._git("ls-files", "-z", "--", f"*/{name}")
 
     @cached_property
     def files(self) -> list[str]:
-        """Those that git tracks, which are the ones that a clone will have."""
-        return self._git("ls-files", "-z")
+        """All that git does not ignore."""
+        return self._git("ls-files", "-z", "--cached", "--others", "--exclude-standard") or self.under("")
 
     def ignored(self, paths: Sequence[str]) -> list[str]:
         return self._git("check-ignore", "-z", "--stdin", given="\0".join(paths)) if paths else []
@@ -83,7 +82,7 @@ class Disk:
         return new
 
     def _git(self, *arguments: str, given: str = "") -> list[str]:
-        """Starting git takes a tenth of the time that loading libgit2 does. Without git there is no answer."""
+        """Starting git is quicker than loading libgit2. Without git there is no answer."""
         import subprocess
 
         command = ["git", "-c", "core.fsmonitor=false", "-C", str(self.root), *arguments]

@@ -43,7 +43,7 @@ class Tree(Protocol):
         """The files in a folder and below it."""
 
     def tracked(self, name: str) -> list[str]:
-        """The files of that name in any subfolder."""
+        """The files of that name in any subfolder that a clone will have."""
 
 
 class Listed:

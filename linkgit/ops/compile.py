@@ -7,7 +7,7 @@ from linkgit.compile.admission import objection_to_compiling
 from linkgit.compile.disk import Disk
 from linkgit.compile.fences import placement
 from linkgit.compile.plan import Plan, plan
-from linkgit.compile.reconcile import IMPORTED, Reconciled
+from linkgit.compile.reconcile import IMPORTED, Reconciled, version_of
 from linkgit.compile.record import Record, Settings, read_record
 from linkgit.compile.targets import TARGETS, named
 from linkgit.errors import LinkError
@@ -85,12 +85,15 @@ def _memories(workspace: Workspace, project: Project, record: Record) -> list[Me
 
 
 def _place(memory: Memory, record: Record, project: Project, disk: Disk) -> tuple[tuple[str, ...], str]:
-    """Once recorded, a memory belongs here, though the remote may move or another --project be named."""
+    """Once recorded, a memory belongs here, whatever this clone's remote, folder or --project is."""
     recorded = record.entries.get(memory.id)
     has_moved = recorded is not None and recorded.project != memory.project
     if has_moved and not project.includes(policy.fence(memory), memory.project_marks):
         return (), "for another project"
-    return placement(memory, project, disk)
+    paths, objection = placement(memory, project, disk)
+    if objection and recorded and recorded.version == version_of(memory):
+        return tuple(recorded.paths), ""
+    return paths, objection
 
 
 def _settings(stored: Settings, disk: Disk, targets: str, *, may_detect: bool) -> Settings:
