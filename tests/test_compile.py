@@ -171,12 +171,13 @@ def test_what_is_left_out_is_listed_with_the_reason_and_nothing_personal_is_reco
     }
     replace_in(one.page("two-minds"), "status: active", 'status: active\ndisputed: ["Three minds"]')
     one.says(DEPLOY, source="my-diary", context="my-context", tags="my-tag", enforce=["ask command: my-rule"])
-    load = compile_module._memories
+    load = compile_module._load
 
     def checked(*arguments):
-        return [it._replace(code_findings=["gone"] * (it.text == "Outgrown")) for it in load(*arguments)]
+        memories, private = load(*arguments)
+        return [it._replace(code_findings=["gone"] * (it.text == "Outgrown")) for it in memories], private
 
-    monkeypatch.setattr(compile_module, "_memories", checked)
+    monkeypatch.setattr(compile_module, "_load", checked)
     found = reasons(one.compiles(repo))
     assert found.keys() == expected.keys() and all(expected[name] in found[name] for name in found)
     [entry] = entries(repo)

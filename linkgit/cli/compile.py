@@ -107,6 +107,8 @@ def compile_(
     """Write approved memories into AGENTS.md and agents' rules.
 
     They are recorded under .link/ in the repository, so teammates' memories stay, and --check needs no workspace.
+
+    Example: lnk compile --dry-run
     """
     from linkgit.ops.compile import Mode, compile_memories
 
@@ -138,7 +140,10 @@ def _imported(result: Result) -> str:
 @_repo
 @project_option
 def import_(workspace: Workspace, source: str, repo: str, project: str) -> Result:
-    """Bring a repository's compiled memories into your inbox."""
+    """Bring a repository's compiled memories into your inbox.
+
+    Example: lnk import repo --repo ~/code/shop
+    """
     from linkgit.ops.import_repo import import_repo
 
     return import_repo(workspace, actor(), repo=repo, project=project)

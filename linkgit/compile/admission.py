@@ -7,6 +7,7 @@ from linkgit.memory.inputs import MAX_TEXT_CHARS
 from linkgit.memory.model import Memory
 
 NOT_TEXT = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
+PRIVATE = "private"
 # For these two, the text that was approved and compiled earlier stays in the repository.
 EDITED, UNREADABLE = "edited since review", "its page cannot be read"
 
@@ -19,7 +20,7 @@ def objection_to_compiling(memory: Memory, today: str, *, include_private: bool 
             "superseded" if memory.superseded_by else "archived" if memory.status == "archived" else "marked as stale"
         )
     if memory.visibility == "private" and not include_private:
-        return "private"
+        return PRIVATE
     if memory.disputed or memory.contradicts:
         return "disputed" if memory.disputed else f"it contradicts {memory.contradicts}"
     if not memory.approved:

@@ -1,24 +1,22 @@
 """What the person should know about a compile, though it stops nothing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from linkgit.agents.markers import compiled_lines, split_lines
 from linkgit.compile.disk import Disk
 from linkgit.compile.plan import Plan
-from linkgit.compile.targets import AGENTS, LOAD_ORDER, TARGETS
+from linkgit.compile.targets import AGENTS, LOAD_ORDER
+from linkgit.compile.tree import Problem, read_text
 
 
 def warnings(disk: Disk, plan: Plan, *, is_first: bool) -> Iterator[str]:
     outputs = plan.rendering.outputs if plan.rendering else {}
     if not any(output.generated for output in outputs.values()):
         return
-    bridged = {path for key in ("claude-md", "copilot") for path in TARGETS[key].paths}
     for agent, groups in LOAD_ORDER.items():
-        loaded = next(filter(None, ([it for it in group if _is_file(disk, it)] for group in groups)), [])
-        leads_there = any(
-            it == AGENTS or disk.link(it) or (it in bridged and _names_it(disk, plan, it)) for it in loaded
-        )
-        if loaded and not leads_there and loaded != [".claude/AGENTS.md"]:
+        loaded = next(filter(None, ([it for it in group if (disk.root / it).is_file()] for group in groups)), [])
+        if loaded and not any(_leads_to_agents_md(disk, plan, path) for path in loaded):
             yield f"{agent} loads {loaded[0]} in place of {AGENTS}, so it misses the memories."
     for change in plan.changes:
         if change.new and not change.encoding.startswith("utf-8"):
@@ -29,13 +27,14 @@ def warnings(disk: Disk, plan: Plan, *, is_first: bool) -> Iterator[str]:
         yield f"git ignores {ignored[0]}{' and more' * (len(ignored) > 1)}, so the check will fail in a clone."
 
 
-def _is_file(disk: Disk, path: str) -> bool:
-    return (disk.root / path).is_file()
-
-
-def _names_it(disk: Disk, plan: Plan, path: str) -> bool:
-    planned = next((change.new for change in plan.changes if change.path == path), None)
-    return AGENTS in (planned or (disk.root / path).read_text(encoding="utf-8", errors="replace").replace("\0", ""))
+def _leads_to_agents_md(disk: Disk, plan: Plan, path: str) -> bool:
+    if path in (AGENTS, f".claude/{AGENTS}") or disk.link(path):
+        return True
+    with suppress(Problem):
+        planned = next((change.new for change in plan.changes if change.path == path), None)
+        text = planned or read_text(disk, path)[0] or ""
+        return AGENTS in text or bool(compiled_lines(text))
+    return False
 
 
 def _takeover(plan: Plan) -> Iterator[str]:

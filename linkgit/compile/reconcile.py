@@ -20,8 +20,8 @@ _FORGOTTEN = "forgotten"  # In place of a version, so that no copy can bring the
 class Reconciled:
     def __init__(self, record: Record, workspace: Workspace) -> None:
         self.record = record.settled()
-        self.excluded: list[tuple[Memory, str]] = []  # Each with the reason.
-        self.kept: list[tuple[Memory, str]] = []  # The repository keeps a text other than this workspace's.
+        self.excluded: list[tuple[str, str]] = []  # Names, each with the reason.
+        self.kept: list[tuple[str, str]] = []  # The repository keeps a text other than this workspace's.
         self._workspace = workspace
 
     def take(self, memory: Memory, paths: tuple[str, ...], objection: str) -> None:
@@ -29,19 +29,19 @@ class Reconciled:
         recorded = self.record.entries.get(memory.id)
         if memory.imported_from == IMPORTED:
             if recorded is None:
-                self.excluded.append((memory, "imported from a repository, and its author's to compile"))
+                self.excluded.append((memory.name, "imported from a repository, and its author's to compile"))
             return
         wanted = None if objection else _entry(memory, paths)
         waits = objection in (EDITED, UNREADABLE)
         if recorded and waits:
-            self.kept.append((memory, f"{objection}; the text that was approved stays"))
+            self.kept.append((memory.name, f"{objection}; the text that was approved stays"))
         elif recorded:
             if wanted is None or not wanted.says_the_same(recorded):
                 self._replace(memory, recorded, wanted, objection)
         elif wanted:
             self._add(memory, wanted)
         else:
-            self.excluded.append((memory, objection))
+            self.excluded.append((memory.name, objection))
             if memory.id in self.record.problems and not waits and not memory.imported_from:
                 self._remove(memory.id, version_of(memory))
 
@@ -68,7 +68,7 @@ class Reconciled:
         removal = self.record.removed.get(memory.id)
         if removal is not None and (removal == _FORGOTTEN or not self._has_seen(memory, removal)):
             way_out = f"`{self._workspace.command('sync')}`, or delete {REMOVED}/{memory.id}"
-            self.excluded.append((memory, f"a newer copy took it out of this repository; run {way_out}"))
+            self.excluded.append((memory.name, f"a newer copy took it out of this repository; run {way_out}"))
         else:
             self.record.entries[memory.id] = entry
             self.record.removed.pop(memory.id, None)
@@ -81,11 +81,13 @@ class Reconciled:
         if not is_newer and not self._has_seen(memory, recorded.version, is_older=changed_at < recorded.updated_at):
             if not memory.imported_from:
                 way_out = f"`{self._workspace.command('sync')}`, or delete {entry_path(memory.id)}"
-                self.kept.append((memory, f"the repository has a version that this workspace lacks; run {way_out}"))
+                self.kept.append(
+                    (memory.name, f"the repository has a version that this workspace lacks; run {way_out}")
+                )
         elif wanted:
             self.record.entries[memory.id] = wanted
         else:
-            self.excluded.append((memory, objection))
+            self.excluded.append((memory.name, objection))
             self._remove(memory.id, "" if memory.imported_from else version_of(memory))
 
     def _remove(self, memory_id: str, version: str) -> None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from linkgit.agents.instructions import Limit
@@ -105,26 +104,28 @@ class Rendering:
             body, held, shed = fit(entries, room, {})
             self.shed += [Shed(entry.id, target.key, reason) for entry, reason in shed]
             text = wording.owned_file(target.template, body)
-            with self._noting_problems():
-                if held:
-                    self._put_owned(
-                        target.paths[0], Output(target.key, text, text, [it.id for it in held], room.limits)
-                    )
+            if ids := [entry.id for entry in held]:
+                with self._noting_problems():
+                    self._put_owned(target.paths[0], Output(target.key, text, text, ids, room.limits))
 
     def _bridges(self) -> None:
-        """Lead each agent to AGENTS.md once, and take our block out of every other file."""
         has_memories = any(output.generated for output in self.outputs.values() if output.target == "agents-md")
         for target in (target for target in TARGETS.values() if target.kind == "bridge"):
-            is_wanted = has_memories and target in self._targets
-            present = [path for path in target.paths if self._tree.exists(path)]
             with self._noting_problems() if target in self._targets else suppress(Problem):
-                files = [(it, *self._shared(it)) for it in present or target.paths[: self._may_create(target)]]
-                is_wanted &= not any(self._has_agents_md(target, path, file) for _, path, file in files)
-                for named, path, file in files:
-                    line = target.template.format(to_root="../" * named.count("/")) + "\n"
-                    if path not in self.outputs:
-                        self._put_block(path, file, Output(target.key, None, wording.block(line) * is_wanted))
-                    is_wanted = False
+                self._bridge(target, is_wanted=has_memories and target in self._targets)
+
+    def _bridge(self, target: Target, *, is_wanted: bool) -> None:
+        """Lead the agent to AGENTS.md from one of its files at most, and take our block out of the others."""
+        places = list(filter(self._tree.exists, target.paths))
+        if not places and self._may_create(target):
+            places = [target.paths[0]]
+        files = [self._shared(place) for place in places]
+        is_wanted = is_wanted and not any(self._has_agents_md(target, *file) for file in files)
+        for place, (path, file) in zip(places, files, strict=True):
+            line = target.template.format(to_root="../" * place.count("/"))
+            block = wording.block(line + "\n") if is_wanted and place == places[0] else ""
+            if path not in self.outputs:
+                self._put_block(path, file, Output(target.key, None, block))
 
     def _may_create(self, target: Target) -> bool:
         """Never a file that some agent would load in place of AGENTS.md, unless it imports that."""
@@ -147,16 +148,12 @@ class Rendering:
         for target in (target for target in TARGETS.values() if target.kind not in ("block", "bridge")):
             with suppress(Problem):
                 folder = resolve(self._tree, target.folder)
-                pattern = folder + target.path("*").removeprefix(target.folder)
+                pattern = re.escape(folder + target.path("*").removeprefix(target.folder)).replace(r"\*", "[^/]+")
                 for path in self._tree.under(folder):
-                    if (
-                        path not in self.outputs
-                        and fnmatchcase(path, pattern)
-                        and path.count("/") == pattern.count("/")
-                    ):
-                        with suppress(Problem):
-                            if _is_ours(read_text(self._tree, path)[0] or ""):
-                                self.outputs[path] = Output(target.key, None)
+                    with suppress(Problem):
+                        is_idle = path not in self.outputs and re.fullmatch(pattern, path)
+                        if is_idle and _is_ours(read_text(self._tree, path)[0] or ""):
+                            self.outputs[path] = Output(target.key, None)
 
     def _shared(self, named: str) -> tuple[str, SharedFile]:
         path = markdown_file(self._tree, named)
@@ -165,10 +162,11 @@ class Rendering:
     def _put_block(self, path: str, file: SharedFile, output: Output) -> None:
         if output.generated or file.block:
             text = file.with_block(output.generated)
+            # An emptied file goes, unless that could leave a link dangling.
             shared = (it for target in TARGETS.values() if target.kind in ("block", "bridge") for it in target.paths)
             is_linked_to = any(map(self._tree.link, shared))
             self.outputs[path] = output._replace(text=text if text or is_linked_to else None)
-        elif output.target == "agents-md":
+        elif output.target == "agents-md":  # Claimed even so, in case another target is a link to it.
             self.outputs[path] = output._replace(text=read_text(self._tree, path)[0])
 
     def _put_owned(self, named: str, output: Output) -> None:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from linkgit.compile import advice, ledger
-from linkgit.compile.admission import objection_to_compiling
+from linkgit.compile.admission import PRIVATE, objection_to_compiling
 from linkgit.compile.disk import Disk
 from linkgit.compile.fences import placement
 from linkgit.compile.plan import Plan, plan
@@ -12,7 +12,8 @@ from linkgit.compile.record import Record, Settings, read_record
 from linkgit.compile.targets import TARGETS, named
 from linkgit.errors import LinkError
 from linkgit.memory import dates, policy
-from linkgit.memory.model import Memory
+from linkgit.memory.model import VISIBILITIES, Memory
+from linkgit.memory.names import name_of
 from linkgit.memory.project import Project
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.compile_report import report
@@ -38,11 +39,12 @@ def compile_memories(
         disk = Disk(root)
         found = read_record(disk)
         has_workspace = workspace.exists() or not workspace.is_default()  # One that was named has to be there.
-        memories = _memories(workspace, here, found) if has_workspace else []
+        memories, private_names = _load(workspace, here, found, include_private) if has_workspace else ([], [])
     except LinkError as error:
         error.exit_code = 2 if mode == "check" else 1
         raise
     reconciled, today = Reconciled(found, workspace), dates.today()
+    reconciled.excluded += [(name, PRIVATE) for name in private_names]
     for memory in memories:
         objection = objection_to_compiling(memory, today, include_private=include_private)
         reconciled.take(memory, *(((), objection) if objection else _place(memory, found, here, disk)))
@@ -75,13 +77,15 @@ def compile_memories(
     }
 
 
-def _memories(workspace: Workspace, project: Project, record: Record) -> list[Memory]:
-    """Every page that could be compiled here, or that has been. Of pages that share an id, an approved one."""
+def _load(workspace: Workspace, project: Project, record: Record, private: bool) -> tuple[list[Memory], list[str]]:
+    """The pages that could be compiled here or have been, and only the names of the other, private ones."""
+    wanted = [Filter(project, visibility=it) for it in VISIBILITIES if private or it != "private"]
     with reading(workspace) as index:
-        pages = index.memories(Filter(project), order="approved, path DESC")
-        by_id = {memory.id: memory for memory in pages}
-        by_id |= {it.id: it for key in sorted(record.ids() - by_id.keys()) for it in index.having("id", key)}
-    return list(by_id.values())
+        pages = [it for where in (*wanted, Filter(status="unreadable")) for it in index.memories(where, order="path")]
+        pages += [it for key in sorted(record.ids() - {it.id for it in pages}) for it in index.having("id", key)]
+        others = index.tally("path", Filter(project, visibility="private")).keys() - {it.path for it in pages}
+    by_id = {it.id: it for it in sorted(pages, key=lambda it: it.approved)}  # Of a page and its copy, an approved one.
+    return list(by_id.values()), sorted(map(name_of, others))
 
 
 def _place(memory: Memory, record: Record, project: Project, disk: Disk) -> tuple[tuple[str, ...], str]:

@@ -31,18 +31,15 @@ def report(plan: Plan, reconciled: Reconciled, memories: list[Memory], *, with_d
             for it in plan.problems
         ],
         "included": included,
-        "dropped": [
-            {"name": name(it.id), "title": entries[it.id].title, "target": it.target, "reason": it.reason}
-            for it in shed
-        ],
+        "dropped": [{"name": name(it.id), "target": it.target, "reason": it.reason} for it in shed],
         "excluded": _reasons(reconciled.excluded),
         "kept": _reasons(reconciled.kept),
         "budgets": [_budget(path, output) for path, output in outputs.items() if output.generated],
     }
 
 
-def _reasons(memories: list[tuple[Memory, str]]) -> list[Result]:
-    return [{"name": memory.name, "title": memory.title, "reason": reason} for memory, reason in memories]
+def _reasons(memories: list[tuple[str, str]]) -> list[Result]:
+    return [{"name": name, "reason": reason} for name, reason in memories]
 
 
 def _change(change: Change, with_diff: bool) -> Result:
