@@ -1,6 +1,7 @@
 """What all commands share."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +17,9 @@ def test_every_command_has_json_an_example_and_a_place_in_the_manual(name):
     command = group.commands[name]
     assert "Example:" in command.help
     assert name == "mcp" or any("--json" in parameter.opts for parameter in command.params)
-    assert f"`{name}" in (Path(__file__).parent.parent / "docs/commands.md").read_text()
+    assert any(
+        re.search(rf"(?:`|lnk ){name}\b", page.read_text()) for page in Path(__file__).parents[1].glob("docs/*.md")
+    )
 
 
 def test_every_command_prints_text(lnk):

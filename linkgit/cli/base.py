@@ -22,12 +22,16 @@ if TYPE_CHECKING:
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
-_MODULES = ("read", "write", "stale", "sync", "review", "history", "workspace", "backup")  # Most used first.
+# Most used first.
+_MODULES = (
+    *("read", "write", "compile", "stale", "sync", "review", "capture", "session"),
+    *("history", "workspace", "agents", "backup"),
+)
 _SECTIONS = {
     "Every day": ("remember", "recall", "review", "list", "show", "edit", "archive-memory", "forget-memory"),
+    "In a code repository": ("stale", "why", "compile", "git-hooks"),
     "History": ("log", "diff", "blame", "undo"),
-    "In a code repository": ("stale", "why", "git-hooks"),
-    "Share": ("sync", "team-sync", "resolve"),
+    "Share": ("sync", "team-sync", "import", "resolve"),
     "Set up": ("init", "status", "proof", "mcp", "completion"),
 }
 

@@ -1,0 +1,1 @@
+"""Proposals for memories, from what a person said or wrote elsewhere."""

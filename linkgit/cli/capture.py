@@ -1,0 +1,1 @@
+"""Commands that propose memories from conversations and from other tools."""
