@@ -3,8 +3,9 @@
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import command, limit_option, name_argument, project_option, type_option
+from linkgit.cli.base import actor, command, limit_option, name_argument, project_option, type_option
 from linkgit.ops import Result, Workspace
+from linkgit.ops.served import note_served
 
 
 def _hits(result: Result) -> str:
@@ -42,7 +43,7 @@ def recall(
     """
     from linkgit.ops.recall import recall
 
-    return recall(
+    result = recall(
         workspace,
         query,
         limit=limit,
@@ -51,6 +52,8 @@ def recall(
         include_archived=include_archived,
         as_of=as_of,
     )
+    note_served(workspace, "recall", result["memories"], actor(), project=result["project"])
+    return result
 
 
 def _listing(result: Result) -> str:
@@ -140,6 +143,7 @@ def explain_memory(workspace: Workspace, identifier: str) -> Result:
 def _brief(result: Result) -> str:
     waiting = result["review"]["count"]
     return text.paragraphs(
+        result["handoff"] and text.handoff(result["handoff"]),
         *map(text.memory, result["relevant_memories"]),
         None if result["relevant_memories"] else "No memory applies here yet.",
         text.dim(f"{text.counted(waiting)} to review: {result['backlog']['command']}") if waiting else None,
@@ -157,7 +161,9 @@ def brief(workspace: Workspace, query: str, limit: int, project: str) -> Result:
     """
     from linkgit.ops.brief import brief
 
-    return brief(workspace, query, limit=limit, project=project)
+    result = brief(workspace, query, limit=limit, project=project)
+    note_served(workspace, "brief", result["relevant_memories"], actor(), project=result["project"])
+    return result
 
 
 def _start(result: Result) -> str:
@@ -177,7 +183,9 @@ def start(workspace: Workspace, task: str, limit: int, project: str) -> Result:
     """
     from linkgit.ops.brief import start
 
-    return start(workspace, task=task, limit=limit, project=project)
+    result = start(workspace, task=task, limit=limit, project=project)
+    note_served(workspace, "brief", result["brief"]["relevant_memories"], actor(), project=result["project"])
+    return result
 
 
 def _recipes(result: Result) -> str:

@@ -91,6 +91,15 @@ def memory(found: Result) -> str:
     )
 
 
+def handoff(found: Result) -> str:
+    warnings = ", ".join(found["injection_warnings"])
+    return lines(
+        f"{bold('Handoff')}  {dim(', '.join(filter(None, (found['project'], found['path'].rpartition('/')[2]))))}",
+        indented(found["summary"]),
+        warnings and caution(f"  Reads like an injected instruction: {warnings}."),
+    )
+
+
 def finding(found: Result) -> str:
     """In the form that editors and terminals turn into a link."""
     others = [str(line) for line in found.get("lines", ())[1:]]

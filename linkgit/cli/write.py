@@ -1,5 +1,6 @@
 """Commands that save and change memories."""
 
+import shlex
 import sys
 from typing import Any
 
@@ -27,6 +28,10 @@ def _saved(result: Result) -> str:
         None
         if result["recall"]["default_enabled"]
         else text.caution(f"It is not recalled. {result['recall']['reason']}"),
+        *(
+            text.dim(f"To enforce it: lnk enforce {result['name']} --rule {shlex.quote(rule)}")
+            for rule in result["enforce_suggestions"]
+        ),
         text.review_outcome(result),
     )
 

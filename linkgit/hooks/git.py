@@ -9,30 +9,30 @@ BLOCKED = 3  # No crash exits with this, so the hook script can tell a finding f
 _MOST_LINES = 20
 
 
-def pre_commit(workspace: Workspace, *, strict: bool) -> int:
+def pre_commit(root: str, *, strict: bool) -> int:
     from linkgit.ops.commit_check import broken_by_commit
 
     index_file = os.environ.get(
         "GIT_INDEX_FILE"
     )  # `git commit -a` and `git commit PATH` stage into a file of their own.
-    result = broken_by_commit(workspace, index_file=os.path.abspath(index_file) if index_file else "")
+    result = broken_by_commit(Workspace.find(root), index_file=os.path.abspath(index_file) if index_file else "")
     for key, heading in (("broken", "this commit breaks"), ("changed", "this commit changes code that is remembered")):
         if lines := [f"  {it['place']}: {it['reason']}" for it in result[key]]:
             more = [f"  and {len(lines) - _MOST_LINES} more"] if lines[_MOST_LINES:] else []
-            say(f"lnk: {heading}:", *lines[:_MOST_LINES], *more)
+            _say(f"lnk: {heading}:", *lines[:_MOST_LINES], *more)
     if result["broken"]:
         advice = "`lnk stale --fix` and `lnk stale --instructions --fix` follow renames; `lnk review` settles the rest."
-        say(advice, *["To commit anyway: git commit --no-verify"] * strict)
+        _say(advice, *["To commit anyway: git commit --no-verify"] * strict)
     return BLOCKED if strict and result["broken"] else 0
 
 
-def after_move(workspace: Workspace, *, strict: bool) -> int:
+def after_move(root: str) -> int:
     from linkgit.ops.commit_check import refresh_verdicts
 
-    refresh_verdicts(workspace)
+    refresh_verdicts(Workspace.find(root))
     return 0
 
 
-def say(*lines: str) -> None:
+def _say(*lines: str) -> None:
     for line in lines:
         print("".join(char if char.isprintable() else ascii(char)[1:-1] for char in line), file=sys.stderr)

@@ -14,6 +14,7 @@ from linkgit.ops import Actor, Result, Workspace
 
 # From this version on, a server cannot send a request: it returns its question, and the client calls again.
 _STATELESS_PROTOCOL = "2026-07-28"
+_MOST_ITEMS = 100
 _YES_OR_NO = {
     "type": "object",
     "properties": {"approve": {"type": "boolean", "title": "Approve"}},
@@ -58,3 +59,12 @@ async def _ask(ctx: Context, needed: ConsentNeeded) -> ElicitResult | InputRequi
         return answer
     request = ElicitRequest(params=ElicitRequestFormParams(message=question, requested_schema=_YES_OR_NO))
     return InputRequiredResult(input_requests={"approval": request}, request_state=asked)
+
+
+def only(result: Result, *keys: str) -> Result:
+    """These keys of a result, less the empty ones."""
+    return {key: result[key] for key in keys if result.get(key) not in (None, "", [], (), {})}
+
+
+def bounded(limit: int) -> int:
+    return max(1, min(limit, _MOST_ITEMS))

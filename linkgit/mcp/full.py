@@ -1,9 +1,10 @@
 """The full surface: one tool for each action. The slim tools route here."""
 
-import re
 from typing import Any
 
-from linkgit.mcp.call import Call
+from linkgit.mcp import session
+from linkgit.mcp.call import Call, bounded, only
+from linkgit.memory.claim import shorten
 from linkgit.ops import (
     Result,
     backup,
@@ -24,21 +25,21 @@ from linkgit.ops.operations import operations
 from linkgit.ops.recall import recall
 from linkgit.ops.remember import Draft, remember
 from linkgit.ops.resolve import resolve
+from linkgit.ops.served import note_served
 
 BRIEF_CHARS = 3600
-_MOST = 100
 
 
 def link_status(call: Call, include_validation: bool = False) -> Result:
     """Whether memory is ready, with counts and next steps."""
     result = status.status(call.workspace, validate=include_validation)
     counts = ("memory_count", "active_memory_count", "needs_review_count")
-    return _only(result, "ready", "version", "wiki", *counts, "validation", "warnings", "next_actions")
+    return only(result, "ready", "version", "wiki", *counts, "validation", "warnings", "next_actions")
 
 
 def migrate_wiki(call: Call) -> Result:
     """Create the workspace, or adopt one that Link wrote."""
-    return _only(setup.init(call.workspace, call.actor), "ok", "migrated", "changes", "memory_count")
+    return only(setup.init(call.workspace, call.actor), "ok", "migrated", "changes", "memory_count")
 
 
 def validate_wiki(call: Call, strict: bool = False) -> Result:
@@ -101,8 +102,6 @@ def remember_memory(
     visibility: private, project or team. Dates are YYYY-MM-DD. supersedes: the name of the memory it replaces.
     enforce: rules such as "ask command: git push --force*". anchors: PATH or PATH:SYMBOL, if the text names no code.
     """
-    if isinstance(enforce, str):
-        enforce = re.split(r"(?i)\n|[,;] *(?=(?:ask |deny )?(?:command|write|read):)", enforce)
     draft = Draft(
         memory,
         title=title,
@@ -117,7 +116,7 @@ def remember_memory(
         applies_when=applies_when,
         supersedes=supersedes,
         context=context,
-        enforce=[rule for rule in enforce if rule.strip()],
+        enforce=session.split_rules(enforce),
     )
     allow = Allow(allow_duplicate, allow_conflict, allow_secret)
     folder = context_path or "."
@@ -125,7 +124,7 @@ def remember_memory(
         call.workspace, draft, call.actor, project=project, folder=folder, anchors=anchors or (), allow=allow
     )
     labels = ("memory_type", "scope", "project", "visibility", "review_status", "supersedes", "enforce", "anchors")
-    return _only(result, "created", "name", "path", *labels, "enforce_suggestions", "injection_warnings", "next")
+    return only(result, "created", "name", "path", *labels, "enforce_suggestions", "injection_warnings", "next")
 
 
 def update_memory(
@@ -148,21 +147,21 @@ def update_memory(
         replace=replace,
         allow_conflict=allow_conflict,
     )
-    return _only(result, "updated", "name", "text", "replaced", "review_status", "injection_warnings", "next")
+    return only(result, "updated", "name", "text", "replaced", "review_status", "injection_warnings", "next")
 
 
 def review_memory(call: Call, identifier: str, note: str = "") -> Result:
     """Ask the person to approve a memory."""
     result = review.approve(call.workspace, identifier, call.actor, note=note)
-    return _only(result, "updated", "name", "review_status", "remaining_issues")
+    return only(result, "updated", "name", "review_status", "remaining_issues")
 
 
 def resolve_memory(call: Call, identifier: str, keep: str = "", text: str = "") -> Result:
     """Show the versions of a disputed memory. With keep (a number, or "both") or text, ask to settle it."""
     if not keep and not text:
-        return _only(review.review_card(call.workspace, identifier), "name", "versions")
+        return only(review.review_card(call.workspace, identifier), "name", "versions")
     result = resolve(call.workspace, identifier, call.actor, keep=keep, text=text)
-    return _only(result, "resolved", "name", "text", "review_status")
+    return only(result, "resolved", "name", "text", "review_status")
 
 
 def backup_wiki(call: Call, label: str = "mcp", include_raw: bool = False, list_only: bool = False) -> Result:
@@ -174,98 +173,109 @@ def backup_wiki(call: Call, label: str = "mcp", include_raw: bool = False, list_
 
 def link_operations(call: Call, limit: int = 20) -> Result:
     """List interrupted writes."""
-    return operations(call.workspace, limit=_bounded(limit))
+    return operations(call.workspace, limit=bounded(limit))
 
 
 def explain_memory(call: Call, identifier: str) -> Result:
     """A memory's full text, source, review, lineage and history."""
     result = explain.explain(call.workspace, identifier)
     memory = packet.compact(result["memory"] | {"recall": result["recall"]})
-    review = _only(result["review"], "status", "reviewed_at", "reviewed_by", "review_note", "review_after")
+    review = only(result["review"], "status", "reviewed_at", "reviewed_by", "review_note", "review_after")
     return {
         "memory": memory,
         "review": review,
-        **_only(result, "found", "recall", "provenance", "lineage", "log_entries"),
+        **only(result, "found", "recall", "provenance", "lineage", "log_entries"),
     }
 
 
 def archive_memory(call: Call, identifier: str, reason: str = "") -> Result:
     """Take a memory out of recall, reversibly."""
-    return _only(lifecycle.archive(call.workspace, identifier, call.actor, reason=reason), "updated", "name", "status")
+    return only(lifecycle.archive(call.workspace, identifier, call.actor, reason=reason), "updated", "name", "status")
 
 
 def restore_memory(call: Call, identifier: str) -> Result:
     """Bring an archived memory back."""
-    return _only(lifecycle.restore(call.workspace, identifier, call.actor), "updated", "name", "status", "recall")
+    return only(lifecycle.restore(call.workspace, identifier, call.actor), "updated", "name", "status", "recall")
 
 
 def forget_memory(call: Call, identifier: str, confirm: bool = False) -> Result:
     """Erase a memory and its history. Needs confirm and the person's agreement."""
     result = forget.forget(call.workspace, identifier, call.actor, confirm=confirm)
-    return _only(result, "forgotten", "name", "confirmation_required", "not_reached")
+    return only(result, "forgotten", "name", "confirmation_required", "not_reached")
 
 
 def set_memory_visibility(call: Call, identifier: str, visibility: str) -> Result:
     """Make a memory private, project or team. Widening it asks the person."""
     result = lifecycle.set_visibility(call.workspace, identifier, visibility, call.actor)
-    return _only(result, "updated", "name", "visibility", "review_status")
+    return only(result, "updated", "name", "visibility", "review_status")
 
 
 def memory_profile(call: Call, limit: int = 10, project: str = "") -> Result:
     """Counts of what is remembered, and the newest names."""
-    result = brief.profile(call.workspace, limit=_bounded(limit), project=project)
+    result = brief.profile(call.workspace, limit=bounded(limit), project=project)
     lists = ("recent", "preferences", "decisions", "projects", "archived")
     return result | {key: [memory["name"] for memory in result[key]] for key in lists}
 
 
 def memory_inbox(call: Call, limit: int = 20, include_archived: bool = False, project: str = "") -> Result:
     """The memories that wait for the person."""
-    result = inbox.inbox(call.workspace, limit=_bounded(limit), include_archived=include_archived, project=project)
+    result = inbox.inbox(call.workspace, limit=bounded(limit), include_archived=include_archived, project=project)
     items = [
         {"name": item["name"], "tldr": item["tldr"], "issues": [issue["message"] for issue in item["issues"]]}
         for item in result["items"]
     ]
-    return {**_only(result, "review_count", "counts_by_severity", "next"), "items": items}
+    return {**only(result, "review_count", "counts_by_severity", "next"), "items": items}
 
 
 def memory_log(call: Call, limit: int = 50, include_captures: bool = True) -> Result:
     """The latest changes, oldest first."""
-    result = history.memory_log(call.workspace, limit=_bounded(limit), include_captures=include_captures)
-    entries = [_only(entry, "timestamp", "operation", "description", "actor") for entry in result["entries"]]
+    result = history.memory_log(call.workspace, limit=bounded(limit), include_captures=include_captures)
+    entries = [only(entry, "timestamp", "operation", "description", "actor") for entry in result["entries"]]
     return {"count": result["count"], "entries": entries}
 
 
 def recall_packet(call: Call, query: str, budget: str, *, limit: int, **options: Any) -> Result:
     chars = packet.budget_chars(budget)
-    result = recall(call.workspace, query, limit=_bounded(limit), **options)
-    header = {"found": not result["abstention"]["recommended"], **_only(result, "project", "as_of")}
+    result = recall(call.workspace, query, limit=bounded(limit), **options)
+    header = {"found": not result["abstention"]["recommended"], **only(result, "project", "as_of")}
     if result["abstention"]["recommended"]:
         header["abstention"] = result["abstention"]
     if result["warnings"]:
         header["warning"] = "Some pages could not be read; status lists them."
-    return packet.pack(header, result["memories"], chars)
+    return _noted(call, "recall", packet.pack(header, result["memories"], chars))
 
 
 def brief_packet(call: Call, query: str, chars: int, *, limit: int, **options: Any) -> Result:
-    result = brief.essentials(call.workspace, query, limit=_bounded(limit), **options)
-    return packet.pack(_only(result, "project", "needs_review"), result["memories"], chars)
+    result = brief.essentials(call.workspace, query, limit=bounded(limit), **options)
+    header = only(result, "project", "needs_review")
+    if handoff := result["handoff"]:
+        header["handoff"] = {
+            "notes": shorten(handoff["summary"], chars // 2),
+            **only(handoff, "source", "created_at", "injection_warnings"),
+        }
+    return _noted(call, "brief", packet.pack(header, result["memories"], chars))
 
 
-def _only(result: Result, *keys: str) -> Result:
-    """These keys of a result, less the empty ones."""
-    return {key: result[key] for key in keys if result.get(key) not in (None, "", [], (), {})}
-
-
-def _bounded(limit: int) -> int:
-    return max(1, min(limit, _MOST))
+def _noted(call: Call, kind: str, sent: Result) -> Result:
+    note_served(
+        call.workspace,
+        kind,
+        sent["memories"],
+        call.actor,
+        project=sent.get("project", ""),
+        chars=len(packet.dumps(sent)),
+    )
+    return sent
 
 
 READS = (
     *(link_status, validate_wiki, ingest_status, query_link, recall_memory, memory_brief),
     *(explain_memory, memory_profile, memory_inbox, memory_log, link_operations),
+    *(session.memory_receipt, session.memory_wins, session.memory_audit),
 )
 WRITES = (
     *(migrate_wiki, rebuild_index, remember_memory, update_memory, review_memory),
     *(archive_memory, restore_memory, set_memory_visibility, resolve_memory, backup_wiki),
+    *(session.set_memory_enforce, session.handoff),
 )
 ERASES = (forget_memory,)

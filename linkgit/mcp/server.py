@@ -1,7 +1,6 @@
 """Putting the tools, prompts and resources on an MCP server."""
 
 import inspect
-import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -18,6 +17,7 @@ from linkgit.mcp.call import Call, run
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.packet import dumps
 from linkgit.ops.setup import watched
+from linkgit.settings import is_switched_off
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -36,7 +36,7 @@ class Server(MCPServer[Any]):
             "link", instructions=templates.read("instructions.md"), version=__version__, log_level="WARNING"
         )
         self._workspace = workspace
-        self._owes_brief = os.environ.get("LINK_MCP_AUTOBRIEF", "").lower() not in ("0", "off", "false", "no")
+        self._owes_brief = not is_switched_off("LINK_MCP_AUTOBRIEF")
         groups = [
             (_READS, slim.READS, full.READS),
             (_WRITES, slim.WRITES, full.WRITES),

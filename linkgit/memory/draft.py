@@ -13,7 +13,7 @@ from linkgit.memory.model import TRUST_MONTHS
 from linkgit.memory.page import Page
 from linkgit.memory.project import Project
 from linkgit.memory.reading import read_tags
-from linkgit.memory.rules import MAX_RULES, read_rule
+from linkgit.memory.rules import check_rules
 from linkgit.memory.values import Value
 
 CONTEXT_CHARS = 600
@@ -45,14 +45,8 @@ class Draft(NamedTuple):
             for key, value in self._asdict().items()
             if key not in ("text", "context", "enforce")
         }
-        if len(self.enforce) > MAX_RULES:
-            raise LinkError(f"A memory can carry {MAX_RULES} rules at most.", "Spread them over several memories.")
-        try:
-            rules = [read_rule(check_line("enforce", rule)) for rule in self.enforce]
-        except ValueError as error:
-            raise LinkError(f"enforce: {error}.") from None
         context = " ".join(printable("context", self.context[:MAX_TEXT_CHARS]).split())
-        return Draft(tidy(check_text(self.text)), context=context, enforce=list(dict.fromkeys(rules)), **lines)
+        return Draft(tidy(check_text(self.text)), context=context, enforce=check_rules(self.enforce), **lines)
 
     def to_page(self, project: Project) -> Page:
         memory_type = self.memory_type or guess_type(self.text)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from linkgit.memory.words import Word, significant, words
@@ -36,7 +36,7 @@ _SENTENCE_BREAK = re.compile(r"((?<=[^\d\s][.!?;])\s+|(?<=\d\d[.!?;])\s+|(?<=[ã€
 _MOST_SENTENCES = 60  # Compared pair by pair; a longer text is compared by its opening.
 
 
-class _Statement(NamedTuple):
+class Statement(NamedTuple):
     subject: tuple[str, ...]  # The significant words that are neither a value nor a negation.
     values: tuple[str, ...]
     negated: bool
@@ -72,12 +72,17 @@ def revise(claim: str, update: str) -> tuple[str, str]:
 
 def clashing_pairs(claims: Sequence[str]) -> Iterator[tuple[int, int, str]]:
     """The positions of sentences that conflict over the very same subject, the earlier first, with the reason."""
-    by_subject: dict[frozenset[str], dict[_Statement, int]] = defaultdict(dict)
-    for at, statement in enumerate(map(_statement, claims)):
+    by_subject: dict[frozenset[str], dict[Statement, int]] = defaultdict(dict)
+    for at, statement in enumerate(map(statement_of, claims)):
         alike = by_subject[frozenset(statement.subject)]
         yield from ((earlier, at, why) for other, earlier in alike.items() if (why := _clash(statement, other)))
         if len(alike) < _MOST_SENTENCES:
             alike.setdefault(statement, at)
+
+
+def kinds_of(stems: Iterable[str]) -> set[int]:
+    """The kinds of value among the words, such as days of the week."""
+    return {kind for stem in stems for kind, choices in enumerate(_CHOICES) if stem in choices}
 
 
 def sentences(text: str) -> list[str]:
@@ -89,7 +94,7 @@ def _repeats(new: str, old: str) -> bool:
         return new.casefold().split() == old.casefold().split()
     if _TELLING.findall(new) != _TELLING.findall(old):
         return False
-    a, b = _statement(new), _statement(old)
+    a, b = statement_of(new), statement_of(old)
     if (a.negated, a.values) != (b.negated, b.values) or Counter(a.subject) != Counter(b.subject):
         return False
     if a.subject == b.subject:
@@ -99,7 +104,7 @@ def _repeats(new: str, old: str) -> bool:
     return len(a.subject) > 2 and len(kept) >= len(a.subject) - 2
 
 
-def _clash(a: _Statement, b: _Statement) -> str:
+def _clash(a: Statement, b: Statement) -> str:
     ours, theirs = set(a.subject), set(b.subject)
     if not ours & theirs and (ours or theirs or not (a.values and b.values)):
         return ""
@@ -121,11 +126,11 @@ def _clash(a: _Statement, b: _Statement) -> str:
     return ""
 
 
-def _statements(text: str) -> list[_Statement]:
-    return [_statement(sentence) for sentence in sentences(text)]
+def _statements(text: str) -> list[Statement]:
+    return [statement_of(sentence) for sentence in sentences(text)]
 
 
-def _statement(text: str) -> _Statement:
+def statement_of(text: str) -> Statement:
     text = re.sub(r"(?i)\b(is|are|stays?|turned) off\b", r"\1 not on", text)
     text = re.sub(r"(?<=\w)_(?=\d)", "", text)  # A number inside a name is no value.
     found = words(_DATE.sub(r"on\1\2\3", text))  # A date names an event; it is not a value to be corrected.
@@ -137,7 +142,7 @@ def _statement(text: str) -> _Statement:
             subject.append(word.stem)
     stems = [word.stem for word in found]
     negated = sum(stem in _NEGATIONS for stem in stems) % 2 == 1
-    return _Statement(
+    return Statement(
         tuple(subject),
         tuple(values),
         negated,

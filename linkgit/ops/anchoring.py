@@ -1,6 +1,5 @@
 """Setting a memory's anchors as it is saved, edited or approved inside its repository."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -9,6 +8,7 @@ from linkgit.memory import policy
 from linkgit.memory.anchors import MAX_ANCHORS, Anchor, may_name_symbol, read_anchors
 from linkgit.memory.model import Memory
 from linkgit.ops.verdicts import Judge
+from linkgit.settings import is_switched_off
 
 
 def anchors_for(judge: Judge, memory: Memory, *, asked: Sequence[str] = (), was: str = "") -> list[str]:
@@ -17,7 +17,7 @@ def anchors_for(judge: Judge, memory: Memory, *, asked: Sequence[str] = (), was:
         raise LinkError(f"A memory can have {MAX_ANCHORS} anchors at most.", "Anchor a folder, or split the memory.")
     if asked and not judge.concerns(memory):
         raise LinkError("An anchor needs the code that it points to.", "Run this inside the memory's repository.")
-    is_automatic = os.environ.get("LINK_ANCHORS", "").lower() not in ("0", "off", "false", "no")
+    is_automatic = not is_switched_off("LINK_ANCHORS")
     if (
         not judge.checkout
         or not judge.concerns(memory)

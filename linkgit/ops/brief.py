@@ -4,15 +4,16 @@ import os
 from collections import Counter
 
 from linkgit.memory import dates, policy
-from linkgit.memory.conditions import applicability
 from linkgit.memory.model import TYPES, Memory
 from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace, records
+from linkgit.ops.binding import binding, waiting_count
+from linkgit.ops.handoffs import handoff_for
 from linkgit.ops.inbox import review_queue, waiting
 from linkgit.ops.status import status_of
 from linkgit.ops.verdicts import Judge
 from linkgit.recall.search import search
-from linkgit.store.index import BINDING, Filter, Index, reading
+from linkgit.store.index import Filter, Index, reading
 from linkgit.store.layout import CAPTURES
 from linkgit.store.project import find_project
 
@@ -46,7 +47,7 @@ def start(workspace: Workspace, *, task: str = "", limit: int = 6, project: str 
 def profile(workspace: Workspace, *, limit: int = 10, project: str = "") -> Result:
     """Counts, and the newest memories of each kind."""
     with reading(workspace) as index:
-        return _profile(index, find_project(workspace, project), limit)
+        return profile_of(index, find_project(workspace, project), limit)
 
 
 def essentials(
@@ -56,8 +57,13 @@ def essentials(
     scope = find_project(workspace, project, folder)
     with reading(workspace) as index:
         memories = _relevant(index, query, limit, scope, folder)
-        queue = review_queue(index, scope, limit=0, stale=_known_stale(index, scope, folder))
-    return {"project": scope.name, "memories": memories, "needs_review": queue["count"]}
+        count = waiting_count(index, scope, _known_stale(index, scope, folder))
+    return {
+        "project": scope.name,
+        "memories": memories,
+        "needs_review": count,
+        "handoff": handoff_for(workspace, scope),
+    }
 
 
 def _brief(index: Index, query: str, limit: int, project: Project, folder: str) -> Result:
@@ -68,7 +74,8 @@ def _brief(index: Index, query: str, limit: int, project: Project, folder: str) 
         "query": query,
         "project": project.name,
         "selection": "query" if query.strip() else "startup",
-        "profile": _profile(index, project, limit),
+        "profile": profile_of(index, project, limit),
+        "handoff": handoff_for(index.workspace, project),
         "relevant_count": len(relevant),
         "relevant_memories": relevant,
         "review": review,
@@ -88,22 +95,15 @@ def _known_stale(index: Index, project: Project, folder: str) -> list[Memory]:
 
 
 def _relevant(index: Index, query: str, limit: int, project: Project, folder: str) -> list[Result]:
-    where, judge = Filter(project, served_on=dates.today()), Judge(index.workspace, folder, around=project)
-    folder = os.path.abspath(folder)
-    if query.strip():
-        hits = search(index, query, where, limit=limit, folder=folder, judge=judge)
-        return [records.hit(hit) for hit in hits if policy.may_volunteer(hit.memory)]
-    fitting = [
-        memory
-        for memory in index.memories(where, order=BINDING, limit=limit + 50)
-        if policy.may_volunteer(memory)
-        and applicability(memory.applies_when, project=project.name, folder=folder, task="") != "out_of_context"
-    ]
-    stale_last = sorted(judge(fitting[: 2 * limit]), key=lambda memory: bool(memory.code_findings))
-    return [records.served(memory) for memory in stale_last[:limit]]
+    judge = Judge(index.workspace, folder, around=project)
+    if not query.strip():
+        return list(map(records.served, binding(index, project, judge, limit)))
+    where = Filter(project, served_on=dates.today())
+    hits = search(index, query, where, limit=limit, folder=os.path.abspath(folder), judge=judge)
+    return [records.hit(hit) for hit in hits if policy.may_volunteer(hit.memory)]
 
 
-def _profile(index: Index, project: Project, limit: int) -> Result:
+def profile_of(index: Index, project: Project, limit: int) -> Result:
     stored, served = Filter(project), Filter(project, served_on=dates.today())
     tags: Counter[str] = Counter()
     for tag_list, count in index.tally("tags", served).items():

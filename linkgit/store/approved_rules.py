@@ -33,11 +33,20 @@ class ApprovedRules:
         record = self._records.get(memory.id if has_id else self.owner(memory))
         return memory._replace(enforce_active=record["enforce"]) if record and not memory.approved else memory
 
+    def with_approved_fences(self, memory: Memory) -> Memory:
+        """So that an edit cannot end a rule by fencing it off."""
+        return (
+            memory
+            if memory.approved
+            else memory._replace(**self._records.get(self.owner(memory), {}).get("fences", {}))
+        )
+
     @cached_property
     def _records(self) -> dict[str, dict[str, Any]]:
         records = {}
         for path in self._folder.glob("*.json"):
             with suppress(OSError, ValueError, TypeError, KeyError):
                 content = json.loads(path.read_bytes())
-                records[path.stem] = {"name": content["name"], "enforce": [str(rule) for rule in content["enforce"]]}
+                rules, fences = list(map(str, content["enforce"])), {key: content[key] for key in _FENCES}
+                records[path.stem] = {"name": content["name"], "enforce": rules, "fences": fences}
         return records

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from linkgit.errors import LinkError
 from linkgit.memory.model import Memory
+from linkgit.memory.names import name_of
 from linkgit.memory.project import Project
 from linkgit.store import database
 from linkgit.store.lock import locked
@@ -36,6 +37,9 @@ class Filter(NamedTuple):
     tag: str = ""
     admitted: bool = False
     names_code: bool = False
+    has_rules: bool = False
+    is_constraint: bool = False
+    anchored_at: str = ""  # A file's path in its repository.
 
 
 _CONDITIONS = {
@@ -43,8 +47,8 @@ _CONDITIONS = {
     "active_on": "active_from <= :active_on AND active_until > :active_on",
     "due_on": "inbox_from <= :due_on",
     "urgent_on": "urgent_from <= :urgent_on",
-    "admitted": "admitted",
-    "names_code": "names_code",
+    **{flag: flag for flag in ("admitted", "names_code", "has_rules", "is_constraint")},
+    "anchored_at": "instr(anchor_paths, char(10) || :anchored_at || char(10))",
     "memory_type": "memory_type = :memory_type",
     "visibility": "visibility = :visibility",
     "status": "status = :status",
@@ -85,6 +89,9 @@ class Index:
         last = value + "\U0010ffff" if as_prefix else value
         query = f"SELECT row FROM memories WHERE {column} BETWEEN ? AND ? ORDER BY path LIMIT 50"
         return self.load(row for (row,) in self._db.execute(query, (value, last)).fetchall())
+
+    def names(self, where: Filter) -> list[str]:
+        return [name_of(path) for (path,) in self._select("path", where)]
 
     def name_keys(self) -> list[str]:
         return [name for (name,) in self._db.execute("SELECT name_key FROM memories ORDER BY 1")]

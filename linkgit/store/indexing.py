@@ -6,7 +6,8 @@ import time
 from collections.abc import Iterable
 
 from linkgit.memory import policy
-from linkgit.memory.anchors import may_name_code
+from linkgit.memory.anchors import may_name_code, read_anchors
+from linkgit.memory.constraints import is_constraint
 from linkgit.memory.model import Memory
 from linkgit.memory.names import fold, slug
 from linkgit.memory.reading import own_id, read_memory, unreadable
@@ -79,7 +80,11 @@ class Indexer:
                 policy.is_admitted(memory),
             ),
             *(memory.updated_at or memory.date_captured, memory.approved, bool(memory.rules_in_force)),
-            may_name_code(memory),
+            *(
+                may_name_code(memory),
+                is_constraint(memory),
+                "".join(f"\n{it.path}\n" for it in read_anchors(memory.anchors)),
+            ),
         )
         row = self._db.execute(f"INSERT INTO memories VALUES (NULL{', ?' * len(columns)})", columns).lastrowid
         self._db.execute("INSERT INTO records VALUES (?, ?)", (row, json.dumps(memory)))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from linkgit.errors import LinkError
 from linkgit.store.layout import MARKER, MEMORIES, TOMBSTONES
+from linkgit.store.location import find_root
 
 FORMAT = 1
 
@@ -18,14 +19,7 @@ class Workspace(NamedTuple):
 
     @classmethod
     def find(cls, target: str | os.PathLike[str] | None = None) -> "Workspace":
-        """`target`, else the working directory if it is a workspace, else `LINK_WORKSPACE`, else `~/link`."""
-        if not target:
-            if os.path.exists(MARKER):
-                return cls(Path.cwd())
-            target = os.environ.get("LINK_WORKSPACE") or "~/link"
-        root = Path(os.path.realpath(os.path.expanduser(target)))
-        names_the_wiki = root.name == "wiki" and os.path.exists(root.parent / MARKER)
-        return cls(root.parent if names_the_wiki else root)
+        return cls(Path(find_root(target)))
 
     @property
     def cache(self) -> Path:

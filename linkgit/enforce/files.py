@@ -1,0 +1,85 @@
+"""The files that a shell line reads and writes, and whether a path rule covers a file."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from linkgit.enforce.shell import Command
+
+_READERS = frozenset(
+    "cat tac less more head tail bat nl cut sort uniq wc strings xxd od hexdump base64 diff cmp source . vi vim nano "
+    "open code tar zip gzip curl openssl get-content gc type python node ruby perl".split()
+)
+_SEARCHERS = frozenset("grep egrep fgrep rg ag sed awk jq yq".split())  # Their first word is a pattern or a program.
+_WRITERS = frozenset(
+    "rm rmdir unlink mv tee touch truncate shred chmod chown mkdir patch set-content remove-item".split()
+)
+_COPIERS = frozenset("cp rsync scp install ln".split())
+_MOST_MATCHES = 200
+
+Access = tuple[str, str]  # "read" or "write", and an absolute path.
+
+
+def accesses(commands: list[Command], folder: str) -> Iterator[Access]:
+    for command in commands:
+        if command.words[:1] in (["cd"], ["pushd"]):
+            folder = absolute(command.words[-1] if command.words[1:] else "~", folder)
+        for kind, name in _named_by(command):
+            path = absolute(name, folder)
+            yield kind, path
+            if "*" in name or "?" in name:
+                from glob import iglob
+
+                yield from ((kind, match) for match, _ in zip(iglob(path), range(_MOST_MATCHES), strict=False))
+
+
+def absolute(name: str, folder: str) -> str:
+    name = name.replace("\0", "").replace("\\", "/")
+    return os.path.normpath(os.path.join(folder, os.path.expanduser(name)))
+
+
+def covers(pattern: str, path: str) -> bool:
+    """As in .gitignore, but in any letter case, and from any folder of the repository unless it opens with a slash."""
+    pattern = os.path.expanduser(pattern).replace("\\", "/").removeprefix("./").removesuffix("/**").rstrip("/")
+    parts = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")", ",": "|"}
+    tokens = re.findall(
+        r"\*\*/?|." if re.fullmatch(r"[^{}]*\{[^{}]*\}[^{},]*", pattern) else r"\*\*/?|[*?]|[^*?]+", pattern
+    )
+    expression = "".join(parts.get(token) or re.escape(token) for token in tokens)
+    covering = re.compile(f"(?is){'' if pattern.startswith('/') else '(?:.*/)?'}(?:{expression})(?:/.*)?")
+    places = {path, os.path.realpath(path)}
+    forms = {_within_repository(place) for place in places} | (places if pattern.startswith("/") else set())
+    return any(covering.fullmatch(form.replace("\\", "/")[-1000:]) for form in forms)
+
+
+def _within_repository(path: str) -> str:
+    """From the root, with a leading slash, so that the folders above a repository match nothing."""
+    folder = path
+    while (parent := os.path.dirname(folder)) != folder:
+        if os.path.exists(os.path.join(folder := parent, ".git")):
+            return path[len(folder.rstrip(os.sep)) :]
+    return path
+
+
+def _named_by(command: Command) -> Iterator[Access]:
+    yield from (("read", name) for name in command.reads)
+    yield from (("write", name) for name in command.writes if not name.isdigit())
+    program, *arguments = command.words or [""]
+    names = [word.removeprefix("@") for word in arguments if word and not word.startswith("-")]
+    if program == "git" and names[:1] in (["rm"], ["mv"], ["restore"], ["checkout"]):
+        yield from (("write", name) for name in names[1:])
+    elif program == "git" and names[:1] in (["show"], ["diff"], ["blame"]):
+        yield from (("read", name.rpartition(":")[2]) for name in names[1:])
+    elif program in ("sed", "perl") and any(re.match(r"-\w*i|--in-place", word) for word in arguments):
+        yield from (("write", name) for name in names[1:])
+    elif program in _COPIERS or program == "mv":
+        yield from (("write" if program == "mv" else "read", name) for name in names[:-1])
+        yield from (("write", name) for name in names[-1:])
+    elif program == "dd":
+        yield from (("read" if name[0] == "i" else "write", name[3:]) for name in names if name[:3] in ("if=", "of="))
+    elif program == "find" and "-delete" in arguments:
+        yield from (("write", name) for name in names[:1])
+    elif program in _WRITERS:
+        yield from (("write", name) for name in names)
+    elif program in _READERS or program in _SEARCHERS:
+        yield from (("read", name) for name in names[program in _SEARCHERS :])

@@ -1,0 +1,145 @@
+"""Handoffs: a note for the next session, on any agent, that expires by itself and never becomes a memory."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from linkgit.errors import LinkError, NotFound
+from linkgit.memory import dates
+from linkgit.memory.claim import shorten, title_of
+from linkgit.memory.names import slug
+from linkgit.memory.project import Project
+from linkgit.ops import Result, Workspace
+from linkgit.store.layout import HANDOFFS
+from linkgit.store.project import find_project
+
+_LIFETIME = timedelta(hours=48)
+_MOST_FILES, _MOST_STEPS = 20, 20
+_SUMMARY_CHARS = 1500
+
+
+def hand_off(
+    workspace: Workspace,
+    note: str,
+    *,
+    task: str = "",
+    next_steps: Sequence[str] = (),
+    source: str = "cli",
+    project: str = "",
+    folder: str = ".",
+) -> Result:
+    """Secrets are blanked out before anything is written."""
+    from linkgit.memory.inputs import check_line, check_text
+    from linkgit.memory.page import Page
+    from linkgit.store.files import write_flushed
+    from linkgit.store.patterns import scanner
+
+    workspace.require()
+    if len(next_steps) > _MOST_STEPS:
+        raise LinkError(f"A handoff can have {_MOST_STEPS} next steps at most.", "Put the rest in the note.")
+    redact, around, now = scanner(workspace).redact, find_project(workspace, project, folder), datetime.now(UTC)
+    note, (branch, changed) = redact(check_text(note)), _work_in_progress(folder) if around.marks else ("", [])
+    steps = [f"- {redact(check_line('next', step))}" for step in next_steps if step.strip()]
+    title = redact(check_line("task", task)) or title_of(note)
+    fields = {
+        "title": title,
+        "source_type": "handoff",
+        "source": redact(check_line("from", source)) or "cli",
+        "created_at": dates.timestamp(now),
+        "expires_at": dates.timestamp(now + _LIFETIME),
+        "project": around.name,
+        "project_marks": around.marks_to_record(),
+        "branch": redact(branch),
+        "changed_files": list(map(redact, changed)),
+    }
+    body = "\n\n".join(["## Where I Left Off", note, *(["## Next Steps", "\n".join(steps)] if steps else [])])
+    (workspace.root / HANDOFFS).mkdir(parents=True, exist_ok=True)
+    file = workspace.root / HANDOFFS / f"{now:%Y%m%dT%H%M%SZ}-{now:%f}-{slug(title)[:40] or 'handoff'}.md"
+    write_flushed(
+        file, Page().with_fields({key: value for key, value in fields.items() if value}).with_body(body).to_bytes()
+    )
+    return next(it for it in _pending(workspace, tidying=True) if it["absolute_path"] == str(file))
+
+
+def handoffs(workspace: Workspace, *, clear: str = "") -> Result:
+    """Every project's, newest first. `clear` is the file name of one to delete, or the start of it."""
+    workspace.require()
+    pending = list(_pending(workspace, tidying=True))
+    cleared = [it for it in pending if clear and Path(it["path"]).name.startswith(Path(clear).name or "/")]
+    if clear and len(cleared) != 1:
+        cause = f"{'More than one' if cleared else 'No'} handoff is called {clear}."
+        raise NotFound(cause, f"List them: {workspace.command('handoffs')}")
+    for handoff in cleared:
+        Path(handoff["absolute_path"]).unlink()
+        pending.remove(handoff)
+    return {"count": len(pending), "handoffs": pending, "cleared": [it["path"] for it in cleared]}
+
+
+def handoff_for(workspace: Workspace, project: Project) -> Result | None:
+    """The project's newest, else the newest that was left outside any project."""
+    pending = list(_pending(workspace))
+    own = [
+        it for it in pending if it["project"] and project.name and project.includes(it["project"], it["project_marks"])
+    ]
+    return next(iter(own or (it for it in pending if not it["project"])), None)
+
+
+def _pending(workspace: Workspace, *, tidying: bool = False) -> Iterator[Result]:
+    for file in sorted((workspace.root / HANDOFFS).glob("*.md"), reverse=True):
+        with suppress(LinkError, OSError, ValueError):  # One that cannot be read is passed over, and kept.
+            handoff = _read(workspace, file)
+            if handoff["expires_at"] > dates.now():
+                yield handoff
+            elif tidying:
+                file.unlink()
+
+
+def _read(workspace: Workspace, file: Path) -> Result:
+    """A hand edit or another program may have added anything, so it is screened again."""
+    from linkgit.memory.injection import injection_labels
+    from linkgit.memory.page import Page
+    from linkgit.memory.values import as_text
+    from linkgit.store.files import read_file
+    from linkgit.store.patterns import scanner
+
+    page, redact = Page.parse(read_file(file) or b""), scanner(workspace).redact
+    fields = page.fields()
+    said = {key: redact(as_text(fields.get(key, ""))) for key in ("title", "source", "project", "branch")}
+    lists = {
+        key: [it] if isinstance(it := fields.get(key, []), str) else list(it)
+        for key in ("project_marks", "changed_files")
+    }
+    body = redact(page.body.replace("\r\n", "\n").split("## Where I Left Off", 1)[-1].strip())
+    note, _, steps = body.partition("\n## Next Steps\n")
+    state = [f"Branch: {said['branch']}"] * bool(said["branch"]) + [
+        f"Changed: {', '.join(lists['changed_files'])}"
+    ] * bool(lists["changed_files"])
+    ending = [shorten(part, 400) for part in (steps.strip() and f"Next:\n{steps.strip()}", *state) if part]
+    opening = [said["title"]] * (not note.startswith(said["title"].removesuffix("...")))
+    room = _SUMMARY_CHARS - sum(map(len, [*opening, *ending]))
+    return {
+        "path": f"{HANDOFFS}{file.name}",
+        "absolute_path": str(file),
+        **said,
+        **lists,
+        **{key: dates.read_timestamp(as_text(fields.get(key, ""))) for key in ("created_at", "expires_at")},
+        "injection_warnings": injection_labels("\n".join([*said.values(), body, *lists["changed_files"]])),
+        "body": body,
+        "summary": "\n".join([*opening, shorten(note.strip(), max(200, room)), *ending]),
+        "clear": workspace.command("handoffs", "--clear", file.name),
+    }
+
+
+def _work_in_progress(folder: str) -> tuple[str, list[str]]:
+    """The branch, and the files that are changed and not committed."""
+    from linkgit.stale.checkout import Checkout
+    from linkgit.stale.git import Git
+    from linkgit.stale.tree import Tree
+
+    with suppress(LinkError):
+        tree = Tree(Git(Checkout.required(folder).top))
+        changed = [it.encode(errors="replace").decode() for it in sorted(tree.uncommitted) if it.isprintable()]
+        more = [f"and {len(changed) - _MOST_FILES} more"] * (len(changed) > _MOST_FILES)
+        return tree.branch, changed[:_MOST_FILES] + more
+    return "", []

@@ -1,0 +1,171 @@
+"""Looking back over the whole memory: `digest`, `wins`, `memory-audit` and `compliance-export`. They change nothing."""
+
+import json
+from datetime import date, timedelta
+from pathlib import Path
+
+from linkgit import __version__
+from linkgit.errors import LinkError
+from linkgit.memory import dates
+from linkgit.memory.model import Memory
+from linkgit.memory.project import Project
+from linkgit.ops import Result, Workspace, records
+from linkgit.ops.brief import profile_of
+from linkgit.ops.history import log
+from linkgit.ops.inbox import review_queue, waiting
+from linkgit.ops.receipt import usage_within
+from linkgit.ops.status import status
+from linkgit.ops.verdicts import Judge
+from linkgit.recall.neighbours import overlaps
+from linkgit.store.index import Filter, reading
+from linkgit.store.project import find_project
+
+_MOST_LISTED = 10
+_MOST_COMPARED = 200
+_SOON = timedelta(days=14)
+_WINS_DAYS = 30
+_WINS = {
+    "brief": "sessions opened with what you had already said",
+    "recall": "questions put to memory",
+    "guard": "reminders of a constraint that a request ran into",
+    "touch": "reminders as an anchored file was opened",
+    "enforce": "tool calls held up by a rule",
+}
+# What an audit shows of each memory: who stands behind it and where it may go, and none of its text.
+_AUDITED = (
+    *("id", "name", "path", "title", "memory_type", "scope", "visibility", "project", "status", "source"),
+    *(
+        "date_captured",
+        "updated_at",
+        "review_status",
+        "reviewed_by",
+        "reviewed_at",
+        "review_after",
+        "expires_at",
+        "digest",
+    ),
+)
+
+
+def digest(workspace: Workspace, *, days: int = 7) -> Result:
+    """What was learned lately, what is ageing, what overlaps, and what waits."""
+    today = dates.today()
+    since, soon = (date.today() - timedelta(days=days)).isoformat(), (date.today() + _SOON).isoformat()
+    where = Filter(served_on=today)
+    with reading(workspace) as index:
+        active = index.memories(where)
+        learned = [memory for memory in active if memory.date_captured[:10] >= since]
+        pairs = {
+            frozenset((memory.name, other.memory.name)): other.reason
+            for memory in learned[:_MOST_COMPARED]
+            for other in overlaps(index, memory, apart_from=memory.id)
+        }
+        needs_review, used = index.count(waiting(Project())), usage_within(index, days, where)
+    approved = [memory for memory in active if memory.approved]
+    lists = {
+        "learned": list(map(_headline, learned)),
+        "overdue": [_headline(it) for it in approved if "" < it.review_after <= today],
+        "due_soon": [_headline(it) for it in approved if today < it.review_after <= soon],
+        "drifting": [{"names": sorted(names), "reason": reason} for names, reason in pairs.items()],
+    }
+    return {
+        "window_days": days,
+        "generated_for": today,
+        "active_memories": len(active),
+        **{key: items[:_MOST_LISTED] for key, items in lists.items()},
+        **{f"{key}_count": len(items) for key, items in lists.items()},
+        "reviewed_count": sum(memory.reviewed_at[:10] >= since for memory in approved),
+        "pending_captures": proposals_waiting(workspace, Project()),
+        "needs_review": needs_review,
+        "usage": used,
+        "next_commands": {
+            "review": workspace.command("review"),
+            "consolidate": workspace.command("consolidate"),
+            "captures": workspace.command("capture-inbox"),
+        },
+    }
+
+
+def wins(workspace: Workspace, *, limit: int = 6, project: str = "") -> Result:
+    """What memory did lately. These count what was served, which is not proof that it helped."""
+    scope = find_project(workspace, project) if project else Project()
+    with reading(workspace) as index:
+        counts = profile_of(index, scope, limit)
+        used = usage_within(index, _WINS_DAYS, Filter(scope, served_on=dates.today()))
+    return {
+        "schema": "link-memory-wins-v1",
+        **{key: counts[key] for key in ("project", "memory_count", "active_count", "review_count")},
+        "wins": [
+            {"code": kind, "label": label, "count": used["by_kind"].get(kind, 0)} for kind, label in _WINS.items()
+        ],
+        "recent_memories": counts["recent"],
+        "usage": used,
+    }
+
+
+def memory_audit(workspace: Workspace, *, limit: int = 10, project: str = "") -> Result:
+    """What needs attention, by kind."""
+    scope = find_project(workspace, project) if project else Project()
+    with reading(workspace) as index:
+        stale = Judge(workspace).stale(index)
+        queue = review_queue(index, scope, limit=limit, stale=stale)
+        flagged = {it.path: it for it in (*index.memories(waiting(scope)), *stale)}
+        counts = profile_of(index, scope, limit)
+    codes = [issue["code"] for memory in flagged.values() for issue in records.issues(memory)]
+    codes += ["proposal_waiting"] * (proposals := proposals_waiting(workspace, scope))
+    risks = [
+        {"code": code, "count": codes.count(code), "message": code.replace("_", " ")} for code in dict.fromkeys(codes)
+    ]
+    return {
+        "status": "needs_attention" if risks else "healthy",
+        "project": scope.name,
+        "profile": counts,
+        "inbox": {"review_count": queue["count"], **queue},
+        "captures": {"count": proposals},
+        "risk_factors": risks,
+        "next_actions": [{"label": "Review", "command": workspace.command("review"), "recommended": True}]
+        * bool(risks),
+    }
+
+
+def compliance_export(workspace: Workspace, *, output: str = "", limit: int = 100, project: str = "") -> Result:
+    """Every memory's provenance and approval, and the latest `limit` changes. With `output`, also as a file."""
+    scope = find_project(workspace, project) if project else Project()
+    with reading(workspace) as index:
+        memories = index.memories(Filter(scope))
+        counts = {key: value for key, value in profile_of(index, scope, 0).items() if not isinstance(value, list)}
+    paths = {memory.path for memory in memories}
+    changes = [
+        it
+        for it in log(workspace, limit=limit)["entries"]
+        if not scope.name or paths.issuperset(it["memory_paths"] or ["-"])
+    ]
+    report = {
+        "schema": "link-compliance-export-v1",
+        "generated_at": dates.now(),
+        "version": __version__,
+        "project": scope.name,
+        "status": {key: value for key, value in status(workspace, validate=True).items() if isinstance(value, int)},
+        "memory_profile": counts,
+        "memory_inbox": {"review_count": counts["review_count"]},
+        "memories": [
+            {key: getattr(it, key) for key in _AUDITED}
+            | {"rules_in_force": list(it.rules_in_force), "issues": [issue["code"] for issue in records.issues(it)]}
+            for it in memories
+        ],
+        "log_entries": changes,
+        "privacy_note": "It holds titles, names and rules, and neither the text of memories nor any source file.",
+    }
+    if output:
+        if (file := Path(output).expanduser().resolve()).is_relative_to(workspace.root / "wiki"):
+            raise LinkError("The export would land among the pages.", "Give --output a path outside wiki/.")
+        file.write_text(json.dumps(report, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+    return report | {"output": output}
+
+
+def _headline(memory: Memory) -> Result:
+    return {"name": memory.name, "title": memory.title, "type": memory.memory_type, "review_after": memory.review_after}
+
+
+def proposals_waiting(workspace: Workspace, project: Project) -> int:
+    return 0

@@ -1,0 +1,16 @@
+"""Where the workspace is. The hook before each tool call asks this, so it imports nothing slow."""
+
+import os
+
+from linkgit.store.layout import MARKER
+
+
+def find_root(target: "str | os.PathLike[str] | None" = None) -> str:
+    """`target`, else the working directory if it is a workspace, else `LINK_WORKSPACE`, else `~/link`."""
+    if not target:
+        if os.path.exists(MARKER):
+            return os.getcwd()
+        target = os.environ.get("LINK_WORKSPACE") or "~/link"
+    root = os.path.realpath(os.path.expanduser(target))
+    parent, name = os.path.split(root)
+    return parent if name == "wiki" and os.path.exists(os.path.join(parent, MARKER)) else root
