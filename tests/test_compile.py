@@ -89,7 +89,7 @@ def test_two_people_compile_on_two_branches_and_ci_passes_with_no_workspace(lnk,
     commit(repo)
 
     git(home, "clone", "--depth=1", "-c", "core.autocrlf=true", repo.as_uri(), "build-7")
-    assert "In step" in lnk.run("compile", "--check", cwd=home / "build-7").stdout
+    assert "In step" in lnk.run("compile", "--check", cwd=home / "build-7", env={"HOME": str(home / "build-7")}).stdout
     text = (repo / "AGENTS.md").read_text()
     assert (text.count(DEPLOY), text.count(LUNCH), text.count(BEGIN), "<<<" in text) == (1, 1, 1, False)
     assert one.compiles(repo, mode="check")["in_step"]

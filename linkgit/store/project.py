@@ -39,7 +39,7 @@ def find_repository(workspace: Workspace, folder: str, name: str = "") -> tuple[
         raise LinkError(f"There is no folder {start}.", "Name the code repository with --repo.")
     top = _top(start)
     root = top if top and top != Path.home() else start
-    if not _may_hold_code(workspace, root):
+    if not _may_hold_code(workspace, root) and not _recorded_name(root):  # Some CI systems make the checkout HOME.
         raise LinkError(f"{root} is not a code repository.", "Run this inside one, or name it with --repo.")
     project = find_project(workspace, name, root)
     return root, project._replace(name=project.name or _recorded_name(root) or slug(root.name) or "project")
