@@ -11,6 +11,8 @@ from linkgit.ops.edit import update
 from linkgit.ops.review import approve
 from linkgit.ops.stale import stale
 from linkgit.ops.why import why
+from linkgit.stale.definitions import definitions_in
+from linkgit.stale.fingerprint import fingerprint
 
 # For each language: a constant and a function, and the same as a formatter and a commenter would leave them.
 LANGUAGES = {
@@ -275,3 +277,76 @@ def test_why(repo):
 def test_an_anchor_reads_back_as_it_was_written(path, symbol, marks):
     anchor = Anchor(path, 7 if symbol else 0, symbol, *marks)
     assert read_anchors([str(anchor)]) == [anchor]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "one", "other", "is_same"),
+    [
+        ("ts", 'class A { @Roles("admin") f() {} }', 'class A { @Roles("guest") f() {} }', False),
+        ("ts", "export const f = 1", "const f = 1", False),
+        ("ts", "const f = () => ({})", "const f = () => {}", False),
+        ("rs", "#[cfg(test)]\nfn f() {}", "fn f() {}", False),
+        ("rs", "fn f() { calc() }", "fn f() { calc(); }", False),
+        ("py", "f = (1,)", "f = (1)", False),
+        ("py", "f = {}", "f = ()", False),
+        ("sh", 'f() { echo "$HOME"; }', "f() { echo '$HOME'; }", False),
+        ("ts", "type f = 'a' | 'b'", 'type f =\n  | "a"\n  | "b";', True),
+        ("ts", "const f = [{'a': .5}, `${ a+1 }`, new Date]", "const f = [{ a: 0.5 }, `${a + 1}`, new Date()];", True),
+        ("py", "class f():\n  a = F'{1+2}', 1., 'b' 'c'", 'class f:\n    a = (f"{1 + 2}", 1.0, "bc")', True),
+    ],
+)
+def test_what_a_fingerprint_notices(suffix, one, other, is_same):
+    prints = [fingerprint(definitions_in(f"a.{suffix}", source.encode(), "f")) for source in (one, other)]
+    assert fingerprint([]) not in prints
+    assert (prints[0] == prints[1]) == is_same
+
+
+@pytest.mark.parametrize(
+    ("said", "file", "old", "new", "reasons"),
+    [
+        ("`MAX_X` is 900 seconds", "a.py", "timedelta(seconds=900)", "timedelta(minutes=15)", ["changed"]),
+        ("`MAX_X` is 15 minutes", "a.py", "timedelta(minutes=15)", "timedelta(hours=15)", ["contradicted"]),
+        ("`MAX_X` is 30s", "a.py", "30 * time.Second", "30 * time.Minute", ["contradicted"]),
+        ("`MAX_X` is 0xFF", "a.py", "0xFF", "255", ["changed"]),
+        ("`MAX_X` is 10%", "a.py", "0.1", "0.2", ["contradicted"]),
+        ("`MAX_X` is 1 MiB", "a.py", "1 << 20", "1 << 24", ["contradicted"]),
+        ("`MAX_X` is eu-west-1", "a.py", "'eu-west-1'", "'us-east-2'", ["contradicted"]),
+        ("We retry 3 times (`MAX_X`)", "a.py", "3", "5", ["contradicted"]),
+        ("In tests `MAX_X` is 1", "a.py", "20", "30", ["changed"]),
+        ("`MAX_X` in limits.toml has the value 20", "limits.toml", "20", "80", ["contradicted"]),
+    ],
+)
+def test_stated_values(repo, said, file, old, new, reasons):
+    repo.commit({file: f"\ufeffMAX_X = {old}\n"})
+    repo.remember(said + ".")
+    repo.commit({file: f"MAX_X = {new}\n"})
+    assert repo.reasons() == reasons
+
+
+def test_a_likely_successor_is_named_and_not_written(repo):
+    source = "def enable_beta(user):\n    user.flags['beta'] = True\n    user.save()\n    audit(user)\nMAX_USERS = 5\n"
+    repo.commit({"a.py": source})
+    repo.remember("Turn it on with `enable_beta()`; `MAX_USERS` caps it.")
+    repo.commit(
+        {"a.py": source.replace("enable", "disable").replace("True", "False").replace("MAX_USERS", "RETRY_COUNT")}
+    )
+    result = stale(repo.workspace, str(repo.top), fix_as=PERSON)
+    assert [it["successor"] for it in result["memories"][0]["findings"]] == ["a.py:disable_beta", ""]
+    assert not result["changed"]
+
+
+def test_code_that_will_never_arrive(repo):
+    repo.commit()
+    repo.write({"pay.py": PAY})
+    repo.remember("`total` in pay.py adds VAT.")
+    repo.git("stash", "-qu")
+    assert repo.reasons() == ["elsewhere"]
+    repo.git("stash", "drop")
+    assert repo.reasons() == ["removed"]
+
+
+def test_a_persons_habits_are_no_claim_about_one_repository(repo):
+    repo.commit({"setup.py": "x = 1\n"})
+    repo.remember("I always want a `setup.py` in my projects.", memory_type="preference")
+    repo.commit({"setup.py": None})
+    assert repo.reasons() == []

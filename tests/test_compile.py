@@ -382,7 +382,7 @@ import subprocess, sys
 from linkgit.compile.plan import drift
 from linkgit.compile.tree import Listed
 git = lambda *words: subprocess.check_output(["git", *words])
-found = drift(Listed(git("ls-files").decode().split(), lambda path: git("show", f":{path}")))
+found = drift(Listed(git("ls-files").decode().split(), lambda path: git("show", f":{path}"), {}.get))
 print([it.path for it in found.changes], {"click", "pygit2", "yaml", "markdown_it", "sqlite3"} & set(sys.modules))
 """
     git(repo, "add", ".link", "AGENTS.md", "src")

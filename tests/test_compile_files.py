@@ -61,7 +61,7 @@ def note(number, text, **fields):
 def compiled(files):
     """The files after a compile from their record."""
     files = {path: data if isinstance(data, bytes) else data.encode() for path, data in files.items()}
-    plan = drift(Listed(files, files.get))
+    plan = drift(Listed(files, files.get, {}.get))
     assert not plan.problems
     files |= {it.path: None if it.new is None else it.new.encode(it.encoding) for it in plan.changes}
     return {path: data for path, data in files.items() if data is not None}

@@ -5,12 +5,14 @@ import sys
 import time
 
 import pytest
-from repository import Repository
+from conftest import replace_in
+from repository import PERSON, Repository
 
 from linkgit.ops import git_hooks
 from linkgit.ops.commit_check import broken_by_commit
-from linkgit.stale.checkout import Checkout
+from linkgit.ops.compile import compile_memories
 from linkgit.stale.ledger import Ledger
+from linkgit.store.checkout import Checkout
 
 PAY = "RATE_LIMIT = 5\n\n\ndef total(items):\n    return sum(items)\n"
 
@@ -71,7 +73,7 @@ def test_only_what_this_commit_breaks_is_named(shop):
     assert staged({"pay.py": PAY.replace("sum", "max") + "run = 1\n"}) == [[], []]
     shop.write({"pay.py": "", "notes.txt": "a"})
     shop.git("add", "notes.txt")
-    assert broken_by_commit(shop.workspace, str(shop.top)) == {"broken": [], "changed": []}
+    assert broken_by_commit(shop.workspace, str(shop.top)) == {"broken": [], "drifted": [], "changed": []}
 
 
 @pytest.mark.parametrize("kind", ["shell", "python", "link", "switched off"])
@@ -80,6 +82,9 @@ def test_existing_hooks_keep_running_and_uninstall_restores_every_byte(shop, kin
     script.write_text(
         f"#!{sys.executable}\nexit('Refused')" if kind == "python" else "#!/bin/sh\necho Refused >&2\nexit 1"
     )
+    if kind == "link":  # It goes by its name, and by a file beside it.
+        script.write_text('#!/bin/sh\n. "$(dirname "$0")/$(basename "$0").conf"')
+        hook.with_suffix(".conf").write_text("echo Refused >&2; exit 1")
     script.chmod(0o644 if kind == "switched off" else 0o750)
     hook.symlink_to(script) if kind == "link" else script.rename(hook)
     before = snapshot(hook.parent)
@@ -93,6 +98,7 @@ def test_existing_hooks_keep_running_and_uninstall_restores_every_byte(shop, kin
     assert ("Refused" in done.stderr) == bool(done.returncode) == (kind != "switched off")
     assert not git_hooks.uninstall(str(shop.top))["installed"]
     assert snapshot(hook.parent) == before
+    assert not list(hook.parents[1].glob("*lnk"))
 
 
 @pytest.mark.parametrize("manager", ["tracked", "shared", "husky"])
@@ -141,3 +147,14 @@ def test_verdicts_are_brought_up_to_date_after_a_commit(shop):
     while not ledger.stale_ids() and time.monotonic() < deadline:
         time.sleep(0.05)
     assert len(ledger.stale_ids()) == 1
+
+
+def test_a_hand_edit_to_a_compiled_block_is_named(shop):
+    shop.remember("Prices are kept in cents.", visibility="project")
+    compile_memories(shop.workspace, PERSON, repo=str(shop.top))
+    install(shop, strict=True)
+    shop.git("add", "-A")
+    assert commit(shop).returncode == 0
+    replace_in(shop.top / "AGENTS.md", "in cents", "in euros")
+    blocked = commit(shop, "-a")
+    assert (blocked.returncode, "AGENTS.md: it is out of step" in blocked.stderr) == (1, True)

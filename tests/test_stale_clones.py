@@ -87,3 +87,16 @@ def test_submodules(origin, home):
     assert (list(outer.flagged()), doubts(outer)) == (["deps/shop/src/old.py"], [])
     copy = clone(outer, home)
     assert (copy.flagged(), doubts(copy)) == ({}, ["deps/shop/src/kept.py", "deps/shop/src/old.py"])
+
+
+@pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none"])
+def test_a_dependency_is_in_doubt_too(repo, home, option):
+    repo.commit({"package.json": '{"dependencies": {"moment": "2"}}'})
+    repo.commit({"package.json": "{}", "AGENTS.md": "Dates use `moment`.\n"})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    assert doubts(clone(repo, home, option)) == ["moment"]
+
+
+def test_an_instruction_file_outside_a_sparse_checkout(origin, home):
+    origin.commit({"AGENTS.md": None, "lib/AGENTS.md": "See `src/old.py`.\n"})
+    assert list(clone(origin, home, "--sparse").flagged()) == ["src/old.py"]

@@ -157,3 +157,10 @@ def test_a_reference_is_where_it_says_it_is(text):
     for it in references_in(text):
         if it.kind in ("path", "script", "env_var", "url") and it.detail != "link":
             assert lines_of(text)[it.line - 1][it.column :].startswith(it.name.partition("\n")[0])
+
+
+def test_fix_keeps_a_note_of_the_rename_and_a_command_that_changes_folder(renamed):
+    text = "`src/old.py` -> `lib/new.py`\n\nRun `cd src && python old.py`.\n\nSee [{0}]({0}).\n"
+    renamed.write({"AGENTS.md": text.format("src/old.py")})
+    renamed.instructions(fix=True)
+    assert (renamed.top / "AGENTS.md").read_text() == text.format("lib/new.py")

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from linkgit.stale.mentions import references_in
+
 
 def body(name):
     return "".join(f"the {name} file, line {number}\n" for number in range(8))
@@ -356,3 +358,30 @@ def test_a_linked_file_with_repeated_mentions_gives_one_finding(repo):
     repo.commit()
     [finding] = repo.instructions()["findings"]
     assert (finding["file"], finding["line"], finding["lines"]) == ("AGENTS.md", 1, [1, 3])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_current"),
+    [
+        ("If the tests do not pass, check `a/b.py`.", True),
+        ("To avoid flaky tests run `a/b.py` first.", True),
+        ("Stop the server and run `a/b.py`.", True),
+        ("`a/b.py` makes sure that stale pods are removed.", True),
+        ("`a/b.py` tracks items that are no longer in stock.", True),
+        ("## How to avoid deadlocks\n\nLock through `a/b.py`.", True),
+        ("Never push without running `a/b.py`.", True),
+        ("We renamed `c/d.py` to `a/b.py`.", True),
+        ("Do not use `c/d.py`, use `a/b.py`.", True),
+        ("`a/b.py` is not supported.", False),
+        ("Prefer `c/d.py` to `a/b.py`.", False),
+        ("We got rid of `a/b.py`.", False),
+        ("Before v2, `a/b.py` owned the items.", False),
+        ("~~Run `a/b.py`~~", False),
+        ("In the payments repo, tax lives in `a/b.py`.", False),
+        ("Don't import `c/d.py`, `e/f.py` or `a/b.py`.", False),
+        ("## Things to avoid\n\n- `a/b.py`", False),
+        ("Read `a/b.py` if it exists.", False),
+    ],
+)
+def test_what_counts_as_current(text, is_current):
+    assert ("a/b.py" in [it.name for it in references_in(text)]) == is_current

@@ -7,7 +7,9 @@ import anyio
 import pytest
 from conftest import LNK
 from mcp import Client, StdioServerParameters
+from repository import PERSON
 
+from linkgit.ops.compile import compile_memories
 from linkgit.ops.recall import recall
 
 
@@ -95,3 +97,34 @@ def test_over_mcp(repo, outgrown):
     saved, found = (result.content[0].text for result in anyio.run(ask))
     assert '"anchors":["auth.py @' in saved
     assert '"caution":"Stale: TOKEN_TTL_SECONDS is 3600' in found
+
+
+def test_something_that_came_and_went_after_the_memory_was_saved(repo):
+    repo.commit({"package.json": "{}"})
+    repo.remember("Before tokens expire, run `npm run e2e`.")
+    for scripts, verdict in (("{}", ""), ('{"e2e": "x"}', ""), ("{}", "removed")):
+        repo.commit({"package.json": f'{{"scripts": {scripts}}}'})
+        assert recalled(repo)[0]["code_verdict"] == verdict
+
+
+def test_code_that_comes_back_in_a_new_file(repo):
+    source = "def expire_tokens(store):\n    return [it for it in store.tokens if it.age > store.limit]\n"
+    repo.commit({"a.py": source})
+    repo.remember("`expire_tokens` makes tokens expire.")
+    repo.write({"a.py": ""})
+    assert recalled(repo)[0]["code_verdict"] == "removed"
+    repo.write({"b.py": source})
+    assert recalled(repo)[0]["code_verdict"] == "moved"
+
+
+def test_compile_leaves_it_out_and_the_record_is_checked_without_a_workspace(repo, lnk, home):
+    repo.commit({"auth.py": "TOKEN_TTL_SECONDS = 900\n"})
+    repo.remember("`TOKEN_TTL_SECONDS` is 900.", visibility="project")
+    compile_memories(repo.workspace, PERSON, repo=str(repo.top))
+    repo.commit({"auth.py": "TOKEN_TTL_SECONDS = 3600\n"})
+    assert (repo.stale()["checked"], repo.stale()["flagged"]) == (1, 1)
+    in_ci = lnk.run("stale", "--format", "github", cwd=repo.top, env={"LINK_WORKSPACE": str(home / "none")}, code=1)
+    assert in_ci.stdout.startswith("::error file=.link/memories/")
+    [left_out] = compile_memories(repo.workspace, PERSON, repo=str(repo.top))["excluded"]
+    assert left_out["reason"].startswith("stale: TOKEN_TTL_SECONDS is 3600")
+    assert not list(repo.top.glob(".link/memories/*"))

@@ -19,11 +19,12 @@ class Annotation(NamedTuple):
 
 
 def github(result: Result) -> str:
-    commands = []
-    for it in _annotations(result):
-        place = f"file={_escaped(it.file, ':,')},line={it.line}," if it.file else ""
-        commands.append(f"::{it.level} {place}title=lnk {it.rule}::{_escaped(it.message)}")
-    return text.lines(*commands)
+    return text.lines(*map(for_github, _annotations(result)))
+
+
+def for_github(it: Annotation) -> str:
+    place = f"file={_escaped(it.file, ':,')},line={it.line}," if it.file else ""
+    return f"::{it.level} {place}title=lnk {it.rule}::{_escaped(it.message)}"
 
 
 def sarif(result: Result) -> str:

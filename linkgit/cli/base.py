@@ -168,3 +168,4 @@ def limit_option(default: int) -> Decorator:
 
 project_option = click.option("--project", default="", help="The project; by default, the repository you are in.")
 type_option = click.option("--type", "memory_type", type=click.Choice(TYPES, case_sensitive=False), help="The type.")
+repo_option = click.option("--repo", default=".", metavar="FOLDER", help="The code repository; by default, this one.")

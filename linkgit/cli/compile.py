@@ -3,10 +3,9 @@
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import actor, command, project_option
+from linkgit.cli.base import actor, command, project_option, repo_option
 from linkgit.ops import Result, Workspace
 
-_repo = click.option("--repo", default=".", metavar="PATH", help="The code repository; by default, the one you are in.")
 _MOST_NAMES = 8
 
 
@@ -46,20 +45,13 @@ def _verdict(result: Result) -> str:
     return "In step." if result["budgets"] else "Nothing to compile."
 
 
-def _annotation(path: str, line: int, message: str) -> str:
-    def escaped(value: str, also: str = "") -> str:
-        return "".join(f"%{ord(char):02X}" if char in "%\r\n" + also else char for char in text.inert(value))
-
-    return f"::error file={escaped(path, ':,')},line={line},title=lnk compile::{escaped(message)}"
-
-
 def _annotations(result: Result) -> str:
+    from linkgit.cli.annotations import Annotation, for_github
+
     fix = f"Out of step with the compiled memories. Run `{result['next']}` and commit the result.\n"
-    return text.lines(
-        *(_annotation(it["path"], it.get("line", 1), fix + it.get("diff", "")) for it in result["changes"]),
-        *(_annotation(it["path"], it["line"], f"{it['reason']} {it['hint']}") for it in result["conflicts"]),
-        _verdict(result),
-    )
+    found = [(it["path"], it.get("line", 1), fix + it.get("diff", "")) for it in result["changes"]]
+    found += [(it["path"], it["line"], f"{it['reason']} {it['hint']}") for it in result["conflicts"]]
+    return text.lines(*(for_github(Annotation("error", "compile", *it)) for it in found), _verdict(result))
 
 
 def _compiled(result: Result) -> str:
@@ -87,7 +79,7 @@ def _exit_code(result: Result) -> int:
 
 
 @command("compile", _compiled, exit_code=_exit_code)
-@_repo
+@repo_option
 @click.option("--targets", default="", metavar="LIST", help="Such as claude,cursor; or all, or auto. It is remembered.")
 @click.option("--check", is_flag=True, help="Write nothing. Exit 0 in step, 1 drift, 2 could not check.")
 @click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
@@ -137,7 +129,7 @@ def _imported(result: Result) -> str:
 
 @command("import", _imported, ok=lambda result: not result["rejected"])
 @click.argument("source", type=click.Choice(["repo"]))
-@_repo
+@repo_option
 @project_option
 def import_(workspace: Workspace, source: str, repo: str, project: str) -> Result:
     """Bring a repository's compiled memories into your inbox.

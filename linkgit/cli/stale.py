@@ -1,47 +1,39 @@
 """Commands that hold memories against the code."""
 
 import sys
-from collections.abc import Callable
 
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import actor, command, project_option
+from linkgit.cli.base import actor, command, project_option, repo_option
 from linkgit.cli.progress import Progress
 from linkgit.ops import Result, Workspace
 
 _MOST_DOUBTS = 8
 
-repo_option = click.option("--repo", default=".", metavar="FOLDER", help="The code repository; by default, this one.")
+_LISTS = {
+    "memories": ("stale", text.caution),
+    "warnings": ("with a warning", text.inert),
+    "unchecked": ("not fully checked", text.dim),
+}
 
 
 def _memories(result: Result) -> str:
-    def listing(key: str, paint: Callable[[str], str]) -> list[str]:
-        return [
-            text.lines(
-                text.bold(item["name"]),
-                *(
-                    text.lines(paint(f"  {it['evidence']}"), text.patch(it.get("diff", ""), indent="    "))
-                    for it in item["findings"]
-                ),
-            )
-            for item in result[key]
-        ]
-
-    counts = {
-        "stale": result["flagged"],
-        "with a warning": len(result["warnings"]),
-        "not fully checked": len(result["unchecked"]),
-    }
-    summary = ", ".join(f"{count} {label}" for label, count in counts.items() if count) or "none is stale"
+    told: dict[str, list[str]] = {}
+    counts = dict.fromkeys(_LISTS, 0)
+    for key, (_, paint) in _LISTS.items():
+        for item in result[key]:
+            counts[key] += item["path"] not in told
+            lines = told.setdefault(item["path"], [text.bold(item["name"])])
+            for it in item["findings"]:
+                lines += [paint(f"  {it['evidence']}"), text.patch(it.get("diff", ""), indent="    ")]
+    summary = ", ".join(f"{count} {_LISTS[key][0]}" for key, count in counts.items() if count) or "none is stale"
     return text.paragraphs(
         text.lines(*(f"Fixed {text.bold(it['name'])}, now pending: {_rename(it)}" for it in result["fixed"])),
-        *listing("memories", text.caution),
-        *listing("warnings", text.inert),
-        *listing("unchecked", text.dim),
+        *(text.lines(*lines) for lines in told.values()),
         text.lines(
             f"Checked {text.counted(result['checked'])}: {summary}.",
-            "Edit, archive or approve them with: lnk review" if result["flagged"] else None,
+            "Edit or archive them with: lnk review" if result["flagged"] else None,
         ),
     )
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from linkgit.agents.instructions import FIRST_FOUND
 from linkgit.agents.markers import compiled_lines, split_lines
 from linkgit.compile.disk import Disk
 from linkgit.compile.plan import Plan
-from linkgit.compile.targets import AGENTS, LOAD_ORDER
+from linkgit.compile.targets import AGENTS
 from linkgit.compile.tree import Problem, read_text
 
 
@@ -14,7 +15,7 @@ def warnings(disk: Disk, plan: Plan, *, is_first: bool) -> Iterator[str]:
     outputs = plan.rendering.outputs if plan.rendering else {}
     if not any(output.generated for output in outputs.values()):
         return
-    for agent, groups in LOAD_ORDER.items():
+    for agent, groups in FIRST_FOUND.items():
         loaded = next(filter(None, ([it for it in group if (disk.root / it).is_file()] for group in groups)), [])
         if loaded and not any(_leads_to_agents_md(disk, plan, path) for path in loaded):
             yield f"{agent} loads {loaded[0]} in place of {AGENTS}, so it misses the memories."

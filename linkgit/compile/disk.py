@@ -82,15 +82,12 @@ class Disk:
         return new
 
     def _git(self, *arguments: str, given: str = "") -> list[str]:
-        """Starting git is quicker than loading libgit2. Without git there is no answer."""
-        import subprocess
+        """Without git there is no answer."""
+        from linkgit.store.code_git import Git
 
-        command = ["git", "-c", "core.fsmonitor=false", "-C", str(self.root), *arguments]
-        try:
-            output = subprocess.run(command, input=given.encode(), capture_output=True, check=False).stdout
-        except OSError:
-            return []
-        return os.fsdecode(output).split("\0")[:-1]
+        with suppress(LinkError):
+            return Git(self.root).attempt(*arguments, given=given)[0].split("\0")[:-1]
+        return []
 
 
 def _put_back(file: Path, change: Change) -> None:

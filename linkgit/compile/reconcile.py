@@ -8,9 +8,9 @@ author's and its text was changed later.
 import hashlib
 
 from linkgit.compile import ledger
-from linkgit.compile.admission import EDITED, UNREADABLE
 from linkgit.compile.record import REMOVED, Entry, Record, entry_path
 from linkgit.memory.model import Memory
+from linkgit.memory.policy import EDITED, UNREADABLE
 from linkgit.store.workspace import Workspace
 
 IMPORTED = "repo"  # The `imported_from` of a page that was taken from a record.

@@ -11,12 +11,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from linkgit.compile.admission import NOT_TEXT
 from linkgit.compile.conflicts import sides
 from linkgit.compile.tree import Problem, Tree, Unchecked, read_text, resolve
 from linkgit.memory.inputs import MAX_TEXT_CHARS
 from linkgit.memory.model import TYPES, Memory
 from linkgit.memory.names import slug
+from linkgit.memory.policy import NOT_TEXT
 from linkgit.store.project import PROJECT_FILE, RECORD
 
 FORMAT = 1

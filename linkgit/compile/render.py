@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from linkgit.agents.instructions import Limit
+from linkgit.agents.instructions import FIRST_FOUND, Limit
 from linkgit.agents.markers import is_owned
 from linkgit.compile import wording
 from linkgit.compile.conflicts import sides
 from linkgit.compile.record import Entry, Record
 from linkgit.compile.room import Room, by_priority, fit, nested_bytes
 from linkgit.compile.shared_file import SharedFile
-from linkgit.compile.targets import AGENTS, LOAD_ORDER, TARGETS, Target
+from linkgit.compile.targets import AGENTS, TARGETS, Target
 from linkgit.compile.tree import Problem, Tree, markdown_file, read_text, resolve
 
 _GEMINI_SETTINGS = ".gemini/settings.json"
@@ -129,7 +129,7 @@ class Rendering:
 
     def _may_create(self, target: Target) -> bool:
         """Never a file that some agent would load in place of AGENTS.md, unless it imports that."""
-        hides = any(target.paths[0] in group for groups in LOAD_ORDER.values() for group in groups)
+        hides = any(target.paths[0] in group for groups in FIRST_FOUND.values() for group in groups)
         is_asked_for = not self._detect or any(map(self._tree.exists, target.signs))
         return is_asked_for and (not hides or target.template.startswith("@"))
 

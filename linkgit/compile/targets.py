@@ -5,13 +5,11 @@ files lead to it or add to it; none repeats it.
 """
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
-from linkgit.agents.instructions import FIRST_FOUND
 from linkgit.errors import LinkError
 
 AGENTS = "AGENTS.md"
-LOAD_ORDER = cast(dict[str, list[tuple[str, ...]]], FIRST_FOUND)
 
 
 class Target(NamedTuple):

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from itertools import accumulate
 from typing import Protocol
 
@@ -47,18 +47,16 @@ class Tree(Protocol):
 
 
 class Listed:
-    """A tree given as its paths and a way to read one, such as git's staged files. `links` has the symbolic links."""
+    """A tree given as its paths and the ways to read a file and a link, such as git's staged files."""
 
-    def __init__(
-        self, paths: Collection[str], read: Callable[[str], bytes], links: Mapping[str, str] | None = None
-    ) -> None:
-        self._paths, self._read, self._links = set(paths), read, links or {}
+    def __init__(self, paths: Collection[str], read: Callable[[str], bytes], link: Callable[[str], str | None]) -> None:
+        self._paths, self._read, self._link = set(paths), read, link
 
     def read(self, path: str) -> bytes | None:
         return self._read(path) if path in self._paths else None
 
     def link(self, path: str) -> str | None:
-        return self._links.get(path)
+        return self._link(path)
 
     def exists(self, path: str) -> bool:
         return path in self._paths or bool(self.under(path.removesuffix("/")))

@@ -7,6 +7,11 @@ from linkgit.ops import Workspace
 
 BLOCKED = 3  # No crash exits with this, so the hook script can tell a finding from a failure.
 _MOST_LINES = 20
+_SECTIONS = {
+    "changed": ("this commit changes code that is remembered", "`lnk stale` shows how."),
+    "broken": ("this commit breaks", "`lnk stale --fix`, with `--instructions` for those files, follows renames."),
+    "drifted": ("compiled files have drifted", "Run `lnk compile`, and stage what it writes."),
+}
 
 
 def pre_commit(root: str, *, strict: bool) -> int:
@@ -16,14 +21,14 @@ def pre_commit(root: str, *, strict: bool) -> int:
         "GIT_INDEX_FILE"
     )  # `git commit -a` and `git commit PATH` stage into a file of their own.
     result = broken_by_commit(Workspace.find(root), index_file=os.path.abspath(index_file) if index_file else "")
-    for key, heading in (("broken", "this commit breaks"), ("changed", "this commit changes code that is remembered")):
+    for key, (heading, advice) in _SECTIONS.items():
         if lines := [f"  {it['place']}: {it['reason']}" for it in result[key]]:
             more = [f"  and {len(lines) - _MOST_LINES} more"] if lines[_MOST_LINES:] else []
-            _say(f"lnk: {heading}:", *lines[:_MOST_LINES], *more)
-    if result["broken"]:
-        advice = "`lnk stale --fix` and `lnk stale --instructions --fix` follow renames; `lnk review` settles the rest."
-        _say(advice, *["To commit anyway: git commit --no-verify"] * strict)
-    return BLOCKED if strict and result["broken"] else 0
+            _say(f"lnk: {heading}:", *lines[:_MOST_LINES], *more, advice)
+    if strict and (result["broken"] or result["drifted"]):
+        _say("To commit anyway: git commit --no-verify")
+        return BLOCKED
+    return 0
 
 
 def after_move(root: str) -> int:

@@ -15,7 +15,7 @@ def _stems(text: str) -> frozenset[str]:
 
 
 _NEGATIONS = _stems("not no never avoid stop without forbidden prohibited disallow disable dislike")
-_FILLER = _stems("always ever longer anymore now currently enable allow use prefer like want user every")
+_FILLER = _stems("always ever longer anymore now currently enable allow use prefer like want user every directly")
 _ORDERING = _stems("over than instead before after above below to from into not")
 _SETTINGS = _stems("port version limit timeout size ttl length width count threshold budget level retries")
 _COUNTING = _stems("run need keep have require take last wait store hold spawn cap")
@@ -28,6 +28,7 @@ _CHOICES = (
     _stems("one two three four five six seven eight nine ten twelve"),
     _stems("true false"),
     _stems("tabs spaces"),
+    _stems("npm pnpm yarn bun"),
 )
 # Symbols and small words that search ignores, and that change what a claim means.
 _TELLING = re.compile(r"[<>≤≥]=?|[!=]=+|(?<![\w-])--?[A-Za-z]\b|\b(?:may|might|can|some|or|out|up|he|she)\b")

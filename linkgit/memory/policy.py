@@ -1,11 +1,18 @@
 """The one place that says whether a memory may be served, and whether it needs a person."""
 
+import re
 from typing import NamedTuple
 
+from linkgit.memory.inputs import MAX_TEXT_CHARS
 from linkgit.memory.model import Memory
 
 # Days compare as ISO text. These two come before and after every real day.
 DAWN, NEVER = "", "9999-99-99"
+
+NOT_TEXT = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
+PRIVATE = "private"
+# For these two, the text that was approved and compiled earlier stays in the repository.
+EDITED, UNREADABLE = "edited since review", "its page cannot be read"
 
 
 class Issue(NamedTuple):
@@ -25,6 +32,12 @@ class Span(NamedTuple):
 def fence(memory: Memory) -> str:
     """The project that a memory is kept to, if any."""
     return memory.project if memory.scope == "project" else ""
+
+
+def is_about_the_person(memory: Memory) -> bool:
+    """Whether it tells their own habits, which hold in every project, and so are no claim about any one's code."""
+    is_personal = re.search(r"\b(?:I|[Mm]y|[Pp]refers?)\b", memory.text)
+    return not fence(memory) and memory.memory_type == "preference" and bool(is_personal)
 
 
 def is_admitted(memory: Memory) -> bool:
@@ -67,6 +80,31 @@ def objection_to_sharing(memory: Memory) -> str:
     if memory.injection_warnings:
         return f"it reads like an injected instruction ({', '.join(memory.injection_warnings)})"
     return f"it cannot be read: {memory.faults[0][1].rstrip('.')}" if memory.faults else ""
+
+
+def objection_to_compiling(memory: Memory, today: str, *, include_private: bool = False) -> str:
+    """Why the memory may not be written into a code repository."""
+    if memory.status == "unreadable":
+        return UNREADABLE
+    if memory.status in ("archived", "stale"):
+        return (
+            "superseded" if memory.superseded_by else "archived" if memory.status == "archived" else "marked as stale"
+        )
+    if memory.visibility == "private" and not include_private:
+        return PRIVATE
+    if memory.disputed or memory.contradicts:
+        return "disputed" if memory.disputed else f"it contradicts {memory.contradicts}"
+    if not memory.approved:
+        return EDITED if memory.edited_since_review else "not reviewed"
+    if memory.expires_at and memory.expires_at <= today:
+        return "expired"
+    if memory.code_findings:
+        return f"stale: {'; '.join(memory.code_findings)}"
+    if len(memory.text) > MAX_TEXT_CHARS:
+        return f"longer than {MAX_TEXT_CHARS:,} characters"
+    if re.search(NOT_TEXT, " ".join((memory.title, memory.text, memory.trigger, memory.applies_when, *memory.anchors))):
+        return "it holds a control character"
+    return objection_to_sharing(memory)
 
 
 def clashes(memory: Memory) -> list[str]:

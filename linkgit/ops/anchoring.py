@@ -31,7 +31,7 @@ def anchors_for(judge: Judge, memory: Memory, *, asked: Sequence[str] = (), was:
     with Code(judge.checkout) as code:
         new = [anchor_asked_for(code, written, folder=folder) for written in asked]
         with suppress(CannotCheck):  # A repository that git cannot read is no reason to lose the memory.
-            is_general = not policy.fence(memory) and memory.memory_type == "preference"
+            is_general = policy.is_about_the_person(memory)
             new += anchors_named(code, memory.text, folder=folder, is_general=is_general) if is_automatic else []
     kept = [
         it
@@ -40,7 +40,11 @@ def anchors_for(judge: Judge, memory: Memory, *, asked: Sequence[str] = (), was:
     ]
     known = {anchor.label for anchor in read_anchors(kept)}
     repository = judge.project.root_mark().removeprefix("root-") if new else ""
-    added = {it.label: str(it._replace(repository=repository)) for it in new if it.label not in known}
+    added = {
+        it.label: str(it._replace(repository=repository))
+        for it in new
+        if it.label not in known and it.label.isprintable()
+    }
     return [*kept, *added.values()][:MAX_ANCHORS]
 
 

@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from linkgit.agents.instructions import folder_governed_by
 from linkgit.memory import dates
 from linkgit.memory.model import Memory
 from linkgit.ops import Result, Workspace
-from linkgit.stale.checkout import Checkout
 from linkgit.stale.code import Code
 from linkgit.stale.instructions import check_files, instruction_files
 from linkgit.stale.reference import Outcome, Reference
 from linkgit.stale.staged import Touched
+from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, reading
 from linkgit.store.lock import Busy, locked
-from linkgit.store.project import find_project
+from linkgit.store.project import RECORD, find_project
 
 
 def broken_by_commit(workspace: Workspace, repo: str = ".", *, index_file: str = "") -> Result:
     """The memories and instruction lines that the staged change breaks, and those whose code it changes."""
     with Code(Checkout.required(repo), depth=0, index_file=index_file) as code:
         touched = Touched(code)
-        if not touched.paths:
-            return {"broken": [], "changed": []}
+        drifted = _drift(code)
         results = [
             (f"{file.path}:{it.line}", outcome)
             for file, it, outcome in check_files(code, instruction_files(code), is_wanted=touched.is_named_in)
@@ -30,8 +30,26 @@ def broken_by_commit(workspace: Workspace, repo: str = ".", *, index_file: str =
     caused = [(place, outcome) for place, outcome in dict.fromkeys(results) if outcome.cause and not outcome.cause.id]
     return {
         "broken": [{"place": place, "reason": it.message} for place, it in caused if it.is_stale],
+        "drifted": drifted,
         "changed": [{"place": place, "reason": it.message} for place, it in caused if it.reason == "changed"],
     }
+
+
+def _drift(code: Code) -> list[Result]:
+    """Where the staged agents' files differ from the staged record, if the commit touches either."""
+    tree = code.tree
+    is_touched = any(
+        it.startswith(f"{RECORD}/") or it.endswith("/SKILL.md") or folder_governed_by(it) is not None
+        for it in tree.uncommitted
+    )
+    if not is_touched or RECORD not in tree.paths:
+        return []
+    from linkgit.compile.plan import drift
+    from linkgit.compile.tree import Listed
+
+    plan = drift(Listed(tree.paths.files, lambda path: tree.read(path) or b"", tree.link))
+    drifted = [{"place": it.path, "reason": "it is out of step with the record in .link/"} for it in plan.changes]
+    return drifted + [{"place": f"{it.path}:{it.line}", "reason": it.reason} for it in plan.problems]
 
 
 def _memories(workspace: Workspace, repo: str, touched: Touched) -> list[Memory]:
@@ -73,4 +91,4 @@ def refresh_verdicts(workspace: Workspace, repo: str = ".") -> None:
     steps_left = checkout.git_dir / "rebase-merge/git-rebase-todo"
     if workspace.cache.exists() and not (steps_left.is_file() and steps_left.stat().st_size):
         with suppress(Busy), locked(workspace.cache / "refresh-lock", wait=2):
-            check_due(workspace, checkout, "", lambda entry: entry.searched_at)
+            check_due(workspace, checkout)

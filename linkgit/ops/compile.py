@@ -3,7 +3,6 @@
 from typing import Literal
 
 from linkgit.compile import advice, ledger
-from linkgit.compile.admission import PRIVATE, objection_to_compiling
 from linkgit.compile.disk import Disk
 from linkgit.compile.fences import placement
 from linkgit.compile.plan import Plan, plan
@@ -14,9 +13,11 @@ from linkgit.errors import LinkError
 from linkgit.memory import dates, policy
 from linkgit.memory.model import VISIBILITIES, Memory
 from linkgit.memory.names import name_of
+from linkgit.memory.policy import PRIVATE, objection_to_compiling
 from linkgit.memory.project import Project
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.compile_report import report
+from linkgit.ops.verdicts import Judge
 from linkgit.store.index import Filter, reading
 from linkgit.store.project import find_repository
 
@@ -45,7 +46,7 @@ def compile_memories(
         raise
     reconciled, today = Reconciled(found, workspace), dates.today()
     reconciled.excluded += [(name, PRIVATE) for name in private_names]
-    for memory in memories:
+    for memory in Judge(workspace, str(root))(memories) if memories else ():
         objection = objection_to_compiling(memory, today, include_private=include_private)
         reconciled.take(memory, *(((), objection) if objection else _place(memory, found, here, disk)))
     reconciled.drop_absent(found.ids() - {memory.id for memory in memories})

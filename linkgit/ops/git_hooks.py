@@ -7,8 +7,8 @@ import shutil
 
 from linkgit import templates
 from linkgit.ops import Result, Workspace
-from linkgit.stale.checkout import Checkout
 from linkgit.stale.hook_files import EVENTS, Hooks
+from linkgit.store.checkout import Checkout
 
 
 def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool = False) -> Result:
@@ -26,6 +26,9 @@ def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool 
         result["notes"].append(
             "The hooks are in your working tree. Our lines are safe to commit: elsewhere they do nothing."
         )
+    if any(checkout.top.glob("*lefthook*.*")):
+        cure = f"add a pre-commit job to its configuration that runs: lnk hook pre-commit{' --strict' * strict}"
+        result["notes"].append(f"Lefthook rewrites the hooks when its configuration changes. To be safe, {cure}")
     if not workspace.exists():
         result["notes"].append(f"There is no workspace at {workspace.root} yet, so only instruction files are checked.")
     return result

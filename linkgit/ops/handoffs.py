@@ -133,9 +133,9 @@ def _read(workspace: Workspace, file: Path) -> Result:
 
 def _work_in_progress(folder: str) -> tuple[str, list[str]]:
     """The branch, and the files that are changed and not committed."""
-    from linkgit.stale.checkout import Checkout
-    from linkgit.stale.git import Git
     from linkgit.stale.tree import Tree
+    from linkgit.store.checkout import Checkout
+    from linkgit.store.code_git import Git
 
     with suppress(LinkError):
         tree = Tree(Git(Checkout.required(folder).top))

@@ -6,10 +6,10 @@ from linkgit.memory import dates
 from linkgit.memory.model import Memory
 from linkgit.ops import Result, Workspace
 from linkgit.stale import findings, reach
-from linkgit.stale.checkout import Checkout
 from linkgit.stale.code import Code
 from linkgit.stale.contradictions import contradictions
 from linkgit.stale.instructions import UNTRACKED, Located, check_files, instruction_files
+from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, reading
 from linkgit.store.project import find_project
 
@@ -52,7 +52,7 @@ def check_instructions(
             "reason": f"{it.path} could not be checked: it is unreadable, or over 2 MiB",
         }
         for it in files
-        if it.size > 4 and not it.text
+        if not it.was_read
     ]
     result = {
         "repo": str(checkout.top),

@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from linkgit.errors import CannotCheck
 from linkgit.memory.model import Memory
 from linkgit.stale import findings
-from linkgit.stale.checkout import Checkout
 from linkgit.stale.code import Code
 from linkgit.stale.ledger import Entry, Ledger
 from linkgit.stale.memories import check_memories
 from linkgit.stale.reference import Reference, Report
+from linkgit.stale.tree import with_parents
+from linkgit.store.checkout import Checkout
 
 _RECENT_COMMITS = 3000
+_QUICK = ("path", "script", "make_target", "just_target")  # If absent, looked for again after each commit.
 
 
 def recheck(
@@ -48,6 +50,11 @@ def enter(code: Code, ledger: Ledger, memories: Sequence[Memory], reports: Seque
 def _entry(code: Code, report: Report) -> Entry:
     told = [outcome for _, outcome in findings.worth_telling(report.results)]
     witnesses = sorted({path for _, outcome in report.results for path in outcome.witnesses if path})
+    if told:  # What was lost may come back in a new file.
+        witnesses = sorted({*witnesses, *(folder or "." for path in witnesses for folder in with_parents(path)[1:])})
+    awaited = [
+        it for it, outcome in report.results if outcome.reason == "unrelated" and not it.is_guess and it.kind in _QUICK
+    ]
     idle = [
         it
         for it, outcome in report.results
@@ -59,10 +66,16 @@ def _entry(code: Code, report: Report) -> Entry:
         notes=[findings.sentence(outcome) for outcome in told if not outcome.is_stale],
         witnesses=witnesses,
         stamp=code.checkout.stamp(witnesses),
-        head=code.head_stamp if told or not all((code.checkout.top / it).exists() for it in witnesses) else "",
+        head=code.head_stamp
+        if told or awaited or not all((code.checkout.top / it).exists() for it in witnesses)
+        else "",
         searched_at="" if report.passed_over else code.head_stamp,
         idle=sorted(
-            {_key(it) for it in (*idle, *report.passed_over) if it.kind in ("symbol", "env_var", "url") or it.is_guess}
+            {
+                _key(it)
+                for it in (*idle, *report.passed_over)
+                if it.kind in ("symbol", "env_var", "url", "dependency") or it.is_guess
+            }
         ),
     )
 

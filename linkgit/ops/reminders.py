@@ -7,6 +7,7 @@ from linkgit.enforce.files import Access, accesses
 from linkgit.memory import dates, policy
 from linkgit.memory.conditions import applicability
 from linkgit.memory.constraints import bearing
+from linkgit.memory.model import Memory
 from linkgit.memory.words import significant, terms
 from linkgit.ops.session import Session, as_item
 from linkgit.store.index import BINDING, Filter, reading
@@ -66,7 +67,7 @@ def anchored_to(session: Session, *, line: str, touched: list[Access]) -> str:
         for it in judge(list(found.values()))
         if it.code_verdict not in ("", "removed", "elsewhere") and policy.may_volunteer(it)
     ]
-    news = []
+    news: list[Memory] = []
     for memory in here:
         if len(news) < _MOST_ANCHORED and session.is_first(f"touch {memory.id} {bool(memory.code_findings)}"):
             news.append(memory)

@@ -1,16 +1,17 @@
 """`lnk stale`: the memories that the code has outgrown."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from linkgit.memory import dates
 from linkgit.memory.model import Memory
+from linkgit.memory.reading import unreadable
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.stale import findings
-from linkgit.stale.checkout import Checkout
-from linkgit.stale.ledger import Entry, Ledger
+from linkgit.stale.ledger import Ledger
 from linkgit.stale.reference import Outcome, Reference, Report
+from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, reading
-from linkgit.store.project import find_project
+from linkgit.store.project import RECORD, find_project
 
 # The lists of the result, with the reasons that put a memory in each.
 _LISTS = {
@@ -21,10 +22,11 @@ _LISTS = {
 
 
 def stale(workspace: Workspace, repo: str = ".", *, project: str = "", fix_as: Actor | None = None) -> Result:
-    """Check this project's memories and the person's own. With `fix_as`, write the new names of what was renamed."""
+    """Check this project's memories, the person's own and the repository's record, which needs no workspace.
+
+    With `fix_as`, write the new names of what was renamed."""
     checkout = Checkout.required(repo)
-    head = checkout.head_stamp()
-    settled, reports = check_due(workspace, checkout, project, lambda entry: entry.searched_at == head)
+    settled, reports = check_due(workspace, checkout, project)
     if fix_as:
         from linkgit.ops.stale_fix import fix_memories
 
@@ -39,25 +41,42 @@ def stale(workspace: Workspace, repo: str = ".", *, project: str = "", fix_as: A
     }
 
 
-def check_due(
-    workspace: Workspace, checkout: Checkout, project: str, is_recent: Callable[[Entry], object]
-) -> tuple[int, list[Report]]:
-    """How many memories the ledger vouches for, and a full report on each of the rest."""
-    with reading(workspace) as index:
-        memories = index.memories(Filter(find_project(workspace, project, checkout.top), served_on=dates.today()))
-    ledger = Ledger(workspace, checkout)
+def check_due(workspace: Workspace, checkout: Checkout, project: str = "") -> tuple[int, list[Report]]:
+    """How many memories the ledger vouches for at this commit, and a full report on each of the rest."""
+    memories: list[Memory] = []
+    if workspace.exists() or not workspace.is_default():  # One that was named has to be there.
+        with reading(workspace) as index:
+            memories = index.memories(Filter(find_project(workspace, project, checkout.top), served_on=dates.today()))
+    ledger, head = Ledger(workspace, checkout), checkout.head_stamp()
     entries = ledger.entries(memories).items()
-    settled = {key for key, it in entries if is_recent(it) and not (it.findings or it.notes) and ledger.holds(it)}
-    if not (due := [memory for memory in memories if memory.id not in settled]):
+    settled = {
+        key for key, it in entries if it.searched_at == head and not (it.findings or it.notes) and ledger.holds(it)
+    }
+    due, recorded = [it for it in memories if it.id not in settled], _only_in_record(checkout, memories)
+    if not due and not recorded:
         return len(memories), []
     from linkgit.ops.recheck import enter
     from linkgit.stale.code import Code
     from linkgit.stale.memories import check_memories
 
     with Code(checkout) as code:
-        reports = check_memories(code, due)
-        enter(code, ledger, due, reports)
-    return len(memories) - len(due), reports
+        reports = check_memories(code, due + recorded)
+        if due:
+            enter(code, ledger, due, [it for it in reports if it.memory.digest])
+    return len(settled), reports
+
+
+def _only_in_record(checkout: Checkout, memories: list[Memory]) -> list[Memory]:
+    """What was compiled into the repository by teammates, or from an earlier text."""
+    if not (checkout.top / RECORD).is_dir():
+        return []
+    from linkgit.compile.disk import Disk
+    from linkgit.compile.record import read_record
+
+    record, known = read_record(Disk(checkout.top)), {(memory.id, memory.text) for memory in memories}
+    entries = record.settled().entries.values()
+    damaged = [unreadable(problem.path, problem.reason) for problem in record.problems.values()]
+    return [it.as_memory()._replace(imported_from="repo") for it in entries if (it.id, it.text) not in known] + damaged
 
 
 def listed(reports: Sequence[Report]) -> Result:

@@ -7,10 +7,10 @@ from linkgit.memory import approval
 from linkgit.memory.anchors import read_anchors
 from linkgit.memory.page import decode_text
 from linkgit.ops import Actor, Result, Workspace
-from linkgit.stale.checkout import Checkout
 from linkgit.stale.fixing import Rename, renames_in, rewritten
 from linkgit.stale.instructions import Located
 from linkgit.stale.reference import Report
+from linkgit.store.checkout import Checkout
 from linkgit.store.files import replace_file
 from linkgit.store.message import summarise
 
@@ -24,8 +24,10 @@ def fix_memories(workspace: Workspace, reports: Sequence[Report], actor: Actor) 
     plans = [
         (report, *rewritten(report.memory.text, renames_in(report)))
         for report in reports
-        if any(outcome.replacement for _, outcome in report.results)
+        if report.memory.digest and any(outcome.replacement for _, outcome in report.results)
     ]
+    if not plans:
+        return []
     fixed, changed = [], []
     with transaction(workspace, actor) as tx:
         for report, text, made in plans:

@@ -11,9 +11,9 @@ from pathlib import Path
 from linkgit import __version__
 from linkgit.memory import dates
 from linkgit.ops import Result, Workspace
-from linkgit.stale.checkout import Checkout
-from linkgit.stale.git import Git
 from linkgit.stale.tree import Tree
+from linkgit.store.checkout import Checkout
+from linkgit.store.code_git import Git
 from linkgit.store.scan import scan
 
 

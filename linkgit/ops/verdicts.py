@@ -7,8 +7,8 @@ from linkgit.memory.anchors import may_name_code
 from linkgit.memory.model import Memory
 from linkgit.memory.project import Project
 from linkgit.ops import Workspace
-from linkgit.stale.checkout import Checkout
 from linkgit.stale.ledger import Ledger
+from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, Index
 from linkgit.store.project import find_project
 

@@ -9,10 +9,10 @@ from linkgit.ops import Result, Workspace, records
 from linkgit.ops.verdicts import Judge
 from linkgit.stale import paths
 from linkgit.stale.anchoring import locate, split_target
-from linkgit.stale.checkout import Checkout
 from linkgit.stale.code import Code
 from linkgit.stale.memories import check_memories
 from linkgit.stale.mentions import references_in
+from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, reading
 
 

@@ -44,6 +44,8 @@ def anchor_asked_for(code: Code, written: str, *, folder: str = "") -> Anchor:
     """From `PATH`, `PATH:SYMBOL` or `PATH:LINE`."""
     name, symbol = split_target(written)
     path = locate(code, name, folder)
+    if not code.tree.is_own(path):
+        raise LinkError(f"{name} is in a submodule, which is a repository of its own.", "Run this inside it.")
     if path not in code.tree.paths or not path:
         raise LinkError(f"This repository has no {name}.", "Give --anchor a path that git tracks or could track.")
     if not symbol:

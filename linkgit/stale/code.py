@@ -1,5 +1,6 @@
 """A code repository, open for checking: its files today, its history, and searches over both."""
 
+import codecs
 import re
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -7,11 +8,11 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from linkgit.stale import roles
-from linkgit.stale.checkout import Checkout
-from linkgit.stale.git import Git
 from linkgit.stale.history import Change, History
 from linkgit.stale.reference import UNRELATED, Outcome, unknown
 from linkgit.stale.tree import Tree
+from linkgit.store.checkout import Checkout
+from linkgit.store.code_git import Git
 
 _FEW_WORDS = 16  # Up to this many, looking for each is faster than splitting a file into its words.
 _WORD_BYTES = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 127 else 32 for byte in range(256))
@@ -135,4 +136,8 @@ def _whole(word: str) -> re.Pattern[bytes]:
 
 
 def _narrow(data: bytes) -> bytes:
-    return data.decode("utf-16", errors="replace").encode() if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data
+    return (
+        data.decode("utf-16", errors="replace").encode()
+        if data.startswith((b"\xff\xfe", b"\xfe\xff"))
+        else data.removeprefix(codecs.BOM_UTF8)
+    )

@@ -77,8 +77,10 @@ def _needs(words: list[Word]) -> Iterator[Reference]:
             yield from _needs(plain[1:])
     elif program in ("npx", "bunx", "pnpx") and plain:
         yield Reference("dependency", first, 0, plain[0][1])
+    elif program.startswith("python") and "-m" in options and plain:
+        yield Reference("dependency", first, 0, plain[0][1], is_loose=True)
     elif program != "uvx":
-        yield Reference("dependency", program, 0, start)
+        yield Reference("dependency", program, 0, start, is_loose=True)
 
 
 def _without_options(words: list[Word], program: str) -> tuple[list[Word], str]:

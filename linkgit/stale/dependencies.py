@@ -16,20 +16,19 @@ _MOST_VERSIONS = 400
 
 
 def check_dependencies(code: Code, references: Sequence[Reference]) -> list[Outcome]:
-    declared = {
-        key: path
-        for path in sorted(filter(is_manifest, code.tree.paths.files))
-        for key in dependencies(path, code.tree.read(path) or b"")
-    }
+    manifests = sorted(filter(is_manifest, code.tree.paths.files))
+    declared = {key: path for path in manifests for key in dependencies(path, code.tree.read(path) or b"")}
     dropped = _once_declared(code, {package_key(it.name) for it in references} - declared.keys())
-    mentioned = _mentioned(code, set(dropped))
+    is_history_whole = not code.history.gap and not code.history.blobs_missed
+    doubtful = set() if is_history_whole else {package_key(it.name) for it in references if not it.is_guess}
+    mentioned = _mentioned(code, {*dropped, *doubtful} - declared.keys())
     outcomes = []
     for reference in references:
         key = package_key(reference.name)
         if key in declared:
             outcomes.append(fresh(declared[key]))
-        elif key not in dropped:  # Any word might be one, so only a tool that a runner needs is worth a doubt.
-            outcomes.append(code.never_had(reference.name) if reference.detail else UNRELATED)
+        elif key not in dropped:
+            outcomes.append(code.never_had(reference.name) if key in doubtful - mentioned and manifests else UNRELATED)
         elif reference.is_example or (_is_installed_anyway(code, key) if reference.detail else key in mentioned):
             outcomes.append(UNRELATED)
         else:

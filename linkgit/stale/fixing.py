@@ -16,10 +16,12 @@ def rewritten(text: str, renames: Iterable[Rename]) -> tuple[str, list[Rename]]:
     """The text with every other character as it was, and the renames that were made."""
     bom = "\ufeff" * text.startswith("\ufeff")
     lines, made = split_lines(text.removeprefix(bom)), []
+    as_given = list(lines)
     for reference, new in sorted(set(renames), key=lambda it: (it[0].line, -it[0].column)):
         line, start = lines[reference.line - 1], reference.column
         is_plain = re.fullmatch(r"[\w@$./:+-]+", new)  # Anything else could break the command or link around it.
-        if is_plain and re.match(rf"{re.escape(reference.name)}(?!\w)", line[start:]):
+        tells_of_the_rename = re.search(rf"(?<![\w/]){re.escape(new)}(?![\w/])", as_given[reference.line - 1])
+        if is_plain and not tells_of_the_rename and re.match(rf"{re.escape(reference.name)}(?!\w)", line[start:]):
             lines[reference.line - 1] = line[:start] + new + line[start + len(reference.name) :]
             made.append((reference, new))
     return bom + "".join(lines), made

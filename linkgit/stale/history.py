@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from linkgit.stale.checkout import Checkout
-from linkgit.stale.git import Git
 from linkgit.stale.tree import NO_CONTENT, Paths, Tree, blob_of
+from linkgit.store.checkout import Checkout
+from linkgit.store.code_git import Git
 
 TODAY = "today"  # Stands for the blob of a file's uncommitted version.
 
@@ -46,7 +46,6 @@ class History:
     def __init__(self, git: Git, tree: Tree, *, depth: int = -1) -> None:
         """`depth` is the number of commits to read; -1 reads them all."""
         self._git, self._tree, self._depth = git, tree, depth
-        self._failure = ""
         self.blobs_missed = 0
         self._log: Callable[[], tuple[str, str]] = lambda: git.attempt(*_LOG, f"--max-count={depth}", "HEAD", "--")
 
@@ -60,10 +59,7 @@ class History:
     def changes(self) -> list[Change]:
         uncommitted = self._tree.uncommitted.items()
         found = [Change(0, Commit(), path, old, TODAY if exists else "") for path, (old, exists) in uncommitted]
-        if self._depth and self._tree.head:
-            log, self._failure = self._log()
-            found += _parse(log)
-        return found
+        return found + _parse(self._read_log[0])
 
     @cached_property
     def paths(self) -> Paths:
@@ -72,10 +68,10 @@ class History:
     @cached_property
     def gap(self) -> str:
         """Why some commits cannot be read, if so."""
-        if self.changes and self._failure:
-            return f"history cannot be read ({self._failure})"
+        if self._read_log[1]:
+            return "this clone lacks a part of its history"
         is_shallow = self._depth and Checkout(self._git.top).is_shallow
-        return "this is a shallow clone (git fetch --unshallow)" if is_shallow else self._failure
+        return "this is a shallow clone (git fetch --unshallow)" if is_shallow else ""
 
     def of(self, path: str) -> list[Change]:
         return self._by_path.get(path, [])
@@ -170,6 +166,10 @@ class History:
         data = self._tree.read(path) if blob == TODAY else self._git.blob(blob) if blob not in ("", NO_CONTENT) else b""
         self.blobs_missed += data is None
         return data or b""
+
+    @cached_property
+    def _read_log(self) -> tuple[str, str]:
+        return self._log() if self._depth and self._tree.head else ("", "")
 
     @cached_property
     def _by_path(self) -> dict[str, list[Change]]:

@@ -5,13 +5,14 @@ another clone, and are safe to commit.
 """
 
 import re
+import shutil
 import zlib
 from pathlib import Path
 from typing import NamedTuple
 
 from linkgit.errors import LinkError
-from linkgit.stale.checkout import Checkout
-from linkgit.stale.git import Git
+from linkgit.store.checkout import Checkout
+from linkgit.store.code_git import Git
 
 EVENTS = ("pre-commit", "post-commit", "post-merge", "post-checkout", "post-rewrite")
 
@@ -19,7 +20,8 @@ _ASIDE = ".before-lnk"
 _SHELL = re.compile(rb"#!\s*/\S*?(?:/env +|/)(?:ba|da|z|k)?sh\b[^\r\n]*\n")
 _OWN_FILE = b"""#!/bin/sh
 # Created by `lnk git-hooks install`. The hook that was here, if any, runs next.
-if [ -x "${0%.legacy}.before-lnk" ]; then exec "${0%.legacy}.before-lnk" "$@"; fi
+kept="$(dirname "$0").before-lnk/$(basename "$0" .legacy)"
+if [ -x "$kept" ]; then exec "$kept" "$@"; fi
 """
 
 
@@ -58,6 +60,7 @@ class Hooks(NamedTuple):
                 if (aside := file.with_name(event + _ASIDE)).exists():
                     raise LinkError(f"{aside} is in the way.", "Move it or delete it, and try again.")
                 file.rename(aside)
+                self._mirror()
             file.touch(0o755)
             content, start = _OWN_FILE, _SHELL.match(_OWN_FILE)
         at = start.end() if start else 0
@@ -71,8 +74,23 @@ class Hooks(NamedTuple):
                 file.write_bytes(rest)
             elif (aside := self.folder / (event + _ASIDE)).is_symlink() or aside.exists():
                 aside.replace(file)
+                self._mirror()
             else:
                 file.unlink()
+
+    @property
+    def mirror(self) -> Path:
+        return self.folder.with_name(self.folder.name + _ASIDE)
+
+    def _mirror(self) -> None:
+        """A folder of links that looks as the hooks did before. Run from it, a hook that was set aside still has its
+        name, its neighbours and its depth."""
+        shutil.rmtree(self.mirror, ignore_errors=True)
+        names = {path.name for path in self.folder.iterdir() if path.suffix != ".sample"}
+        if any(name.endswith(_ASIDE) for name in names):
+            self.mirror.mkdir()
+            for name in names - {*EVENTS, *(f"{event}.legacy" for event in EVENTS)}:
+                (self.mirror / name.removesuffix(_ASIDE)).symlink_to(Path("..", self.folder.name, name))
 
     def _places(self, event: str) -> list[Path]:
         """The pre-commit framework renames a hook that it finds, and keeps running it."""

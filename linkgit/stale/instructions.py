@@ -23,8 +23,9 @@ class InstructionFile(NamedTuple):
     path: str
     folder: str  # The one that it speaks for.
     text: str
-    size: int  # In bytes. A file too large to read has a size and no text.
+    size: int  # In bytes.
     names: tuple[str, ...]  # Its path, and those of the links to it.
+    was_read: bool = True
 
     @property
     def kind(self) -> str:
@@ -45,13 +46,16 @@ def instruction_files(code: Code) -> list[InstructionFile]:
     pending = [(name, folder) for name in sorted(names) if (folder := folder_governed_by(name)) is not None]
     files: dict[str, InstructionFile] = {}
     for name, folder in pending:
-        real = os.path.realpath(top / name)
-        path = os.path.relpath(real, top).replace(os.sep, "/")
+        path = code.tree.resolve(name)
         if path in files:
             files[path] = files[path]._replace(names=(*files[path].names, name))
-        elif not path.startswith("../") and os.path.isfile(real):
-            text = text_in(code.tree.read(path) or b"")
-            files[path] = InstructionFile(path, folder, text, os.path.getsize(real), (name,))
+        elif path in candidates:
+            data = code.tree.read(path)
+            is_whole = bool(data) or not (top / path).is_file()
+            size = len(data or b"") if is_whole else (top / path).stat().st_size
+            files[path] = InstructionFile(
+                path, folder, text_in(data or b""), size, (name,), data is not None and (is_whole or not size)
+            )
             pending += [
                 (it, folder)
                 for it in imports_of(files[path])

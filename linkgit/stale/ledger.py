@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from linkgit import __version__
 from linkgit.memory.model import Memory
-from linkgit.stale.checkout import Checkout
+from linkgit.store.checkout import Checkout
 from linkgit.store.workspace import Workspace
 
 _FILE_NAME = f"verdicts-{__version__}-1.sqlite"  # Raise the number when a check's answers change.

@@ -11,6 +11,7 @@ from linkgit.stale.fingerprint import likeness, plain_tokens
 from linkgit.stale.history import Change
 from linkgit.stale.reference import UNRELATED, Outcome, gone
 from linkgit.stale.syntax import Definition, parse
+from linkgit.stale.values import assigned
 
 _MOST_HOPS = 20
 _MOST_FILES = 60  # Of one commit, to look for a symbol under a new name.
@@ -26,6 +27,7 @@ class Place(NamedTuple):
 class Fate(NamedTuple):
     cause: Change  # The one that took the symbol from where it was, or at last removed it.
     place: Place | None  # Where it is today.
+    is_certain: bool = False  # That it is the same symbol: whenever its name changed, its body did not.
 
 
 def fate_of(code: Code, place: Place, written: str) -> Outcome:
@@ -35,14 +37,15 @@ def fate_of(code: Code, place: Place, written: str) -> Outcome:
     successor = ".".join(new_name.split(".")[-1 - written.count(".") :])
     if "." not in new_name and "." in written and new_name:
         successor = f"{written.rpartition('.')[0]}.{new_name}" if "." not in place.symbol else new_name
-    return (
-        UNRELATED if successor == written else gone(written, fate.cause.commit if fate else None, successor, place.path)
-    )
+    if successor == written:
+        return UNRELATED
+    outcome = gone(written, fate.cause.commit if fate else None, successor, place.path)
+    return outcome if fate and fate.is_certain else outcome._replace(replacement="")
 
 
 def follow(code: Code, place: Place) -> Fate | None:
     """For a symbol that is not at `place` today. None if this branch never had it there."""
-    first = None
+    first, is_certain = None, True
     for _ in range(_MOST_HOPS):
         symbol = place.symbol
         holds = partial(definitions_in, symbol=symbol)
@@ -52,14 +55,15 @@ def follow(code: Code, place: Place) -> Fate | None:
         first = first or change
         if not (successor := _successor(code, change, symbol)):
             return Fate(change, None)
-        place = successor
+        place, is_same = successor
+        is_certain &= is_same
         if definitions_in(place.path, code.tree.read(place.path) or b"", place.symbol):
-            return Fate(first, place)
+            return Fate(first, place, is_certain)
     return Fate(change, None) if change else None
 
 
-def _successor(code: Code, change: Change, symbol: str) -> Place | None:
-    """The definition that the same commit added in the symbol's stead."""
+def _successor(code: Code, change: Change, symbol: str) -> tuple[Place, bool] | None:
+    """The definition that the same commit added in the symbol's stead, and whether its name or its body is the same."""
     history = code.history
     old = definitions_in(change.path, history.before(change), symbol)[0]
     others = [it for it in history.beside(change) if it.new and it != change and roles.is_source(it.path)]
@@ -74,20 +78,21 @@ def _successor(code: Code, change: Change, symbol: str) -> Place | None:
     ]
     if namesakes:
         path, new = max(namesakes, key=lambda it: likeness(old, it[1]))
-        return Place(path, new.name)
+        return Place(path, new.name), True
     is_telling = len(plain_tokens(old)) >= _TELLING_TOKENS
     for other in (change, *(others[:_MOST_FILES] if is_telling else ())):
         alike = [(likeness(old, new), new) for new in _added(code, other) if _could_be(old, new, is_telling)]
         scores = sorted((score for score, _ in alike), reverse=True)
         if scores and scores[0] >= (_ALIKE if is_telling else 1) and scores[0] not in scores[1:]:
-            return Place(other.path, max(alike, key=lambda it: it[0])[1].name)
+            return Place(other.path, max(alike, key=lambda it: it[0])[1].name), scores[0] == 1
     return None
 
 
 def _could_be(old: Definition, new: Definition, is_telling: bool) -> bool:
     if old.node.type != new.node.type or not 0.5 < len(new.text) / len(old.text) < 2 + 40 / len(old.text):
         return False
-    return is_telling or old.line == new.line or SequenceMatcher(None, old.own_name, new.own_name).ratio() > 0.5
+    is_in_its_place = old.line == new.line and not assigned(old.text)  # Two constants may share a value by chance.
+    return is_telling or is_in_its_place or SequenceMatcher(None, old.own_name, new.own_name).ratio() > 0.5
 
 
 def _added(code: Code, change: Change) -> list[Definition]:

@@ -11,7 +11,7 @@ from linkgit.stale.code import Code
 from linkgit.stale.mentions import references_in
 from linkgit.stale.reference import Reference, Report, unknown
 
-# A person's own tastes in these hold whatever one repository does.
+# A person's own tastes in these, and in file names, hold whatever one repository does.
 _TASTES = ("dependency", "package_manager", "version")
 
 
@@ -19,14 +19,20 @@ def check_memories(
     code: Code, memories: Sequence[Memory], is_wanted: Callable[[Memory, Reference], bool] = lambda *_: True
 ) -> list[Report]:
     """A report for each memory that is not about another repository."""
-    plans = []
+    plans: list[tuple[Report, list[Reference]]] = []
     for memory in memories:
+        if memory.status == "unreadable":
+            doubt = unknown(memory.path, memory.faults[0][1].rstrip("."))
+            plans.append((Report(memory, [(Reference("path", memory.path), doubt)], {}, []), []))
+            continue
         anchors = read_anchors(memory.anchors)
         ours = {anchor: is_ours for anchor in anchors if (is_ours := _is_ours(code, anchor, memory)) is not False}
         if ours or not anchors:
             references = references_in(memory.text)
-            if not policy.fence(memory) and memory.memory_type == "preference":
-                references = [it for it in references if it.kind not in _TASTES]
+            if policy.is_about_the_person(memory):
+                references = [
+                    it for it in references if it.kind not in _TASTES and (it.kind != "path" or "/" in it.name)
+                ]
             report = Report(memory, [], {}, [])
             plans.append((report, _check_anchors(code, report, ours, references, is_wanted)))
             code.written_on.add(memory.date_captured[:10])
@@ -44,14 +50,14 @@ def _check_anchors(
     is_wanted: Callable[[Memory, Reference], bool],
 ) -> list[Reference]:
     """Fills in the report, and returns the references that no anchor answers for."""
-    remaining = references
+    remaining, is_own = references, not report.memory.imported_from
     for anchor, is_ours in anchors.items():
         itself = Reference("anchor", str(anchor), within=anchor.path)
         if not is_ours:
             report.results.append((itself, unknown(anchor.label, code.history.gap)))
             return []
         if is_wanted(report.memory, itself):
-            outcomes, report.renewed[anchor] = check_anchor(code, anchor, references)
+            outcomes, report.renewed[anchor] = check_anchor(code, anchor, references, is_own=is_own)
             report.results.extend((itself, outcome) for outcome in outcomes)
         remaining = [it for it in remaining if not is_about(it, anchor)]
     report.passed_over.extend(it for it in remaining if not is_wanted(report.memory, it))

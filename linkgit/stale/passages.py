@@ -12,7 +12,7 @@ CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)([^`]{1,1000}?)\1(?!`)")
 
 _SILENCE = re.compile(r"(?i)\blnk[:-] ?ignore(-next(?:-line)?)?\b")
 _FRONTMATTER = re.compile(r"---[ \t]*\n(?:\w[\w-]*:.*\n(?:(?:[ \t-].*)?\n)*?)+?---[ \t]*(?=\n|$)")
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_UNSAID = re.compile(r"(?<!`)<!--.*?(?:-->|\Z)|~~[^~]{1,1000}~~", re.DOTALL)  # A comment, or text that is struck out.
 
 
 class Passage(NamedTuple):
@@ -32,7 +32,7 @@ def read_passages(text: str, *, skipped: Collection[int] = ()) -> list[Passage]:
         lines[: header[0].count("\n") + 1] = [""] * (header[0].count("\n") + 1)
     skipped = {*skipped, *(at + bool(it[1]) for at, line in enumerate(lines) if (it := _SILENCE.search(line)))}
     if len(lines) == 1 and not skipped:
-        return [Passage(_COMMENT.sub(blank, lines[0]), 1)]
+        return [Passage(_UNSAID.sub(blank, lines[0]), 1)]
     shown = ["" if at in skipped else line for at, line in enumerate(lines)]
 
     passages: list[Passage] = []
@@ -61,7 +61,7 @@ def read_passages(text: str, *, skipped: Collection[int] = ()) -> list[Passage]:
         elif token.type == "code_block":
             language = ""
         else:
-            source = _COMMENT.sub(blank, source)
+            source = _UNSAID.sub(blank, source)
         if token.type == "heading_open":
             headings = {tag: it for tag, it in headings.items() if tag < token.tag} | {token.tag: source}
             leads = [""] * len(leads)

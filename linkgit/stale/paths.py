@@ -67,7 +67,11 @@ def _check(code: Code, reference: Reference) -> Outcome:
 def _as_written(reference: Reference, old: str, new: str) -> str:
     """The new path in the manner of the old: relative to the same folder, or as a bare name."""
     written, name = reference.name, _tidy(reference.name)
-    if reference.within or re.search(r"[*{\\]", written):
+    if (
+        reference.within
+        or re.search(r"[*{\\]", written)
+        or ("/" not in name and name != written and "/" in old.strip("/"))
+    ):
         return ""
     if reference.detail == "link" and not written.startswith("/") and _join(reference.home, name) == old:
         return posixpath.relpath(new, reference.home or ".") + "/" * new.endswith("/")

@@ -51,7 +51,8 @@ _IN_PROSE = {
         r"|\b(?:function|method|class) ([A-Za-z][a-z]+)\b"
     ),
     "dependency": re.compile(
-        r"(?i)\b(?:use[sd]?|using|with|via|on|by|through|run|and|is)\s+\**((?:@[\w-]+/)?[a-z][\w-]{2,40})\b(?![./]\w)"
+        r"(?i)\b(?:use[sd]?|using|with|via|on|by|through|run|and|is)\s+(?:the )?"
+        r"\**((?:@[\w-]+/)?[a-z][\w-]{2,40})\b(?![./]\w)"
     ),
 }
 _COMMAND_IN_PROSE = re.compile(
@@ -61,7 +62,7 @@ _COMMAND_IN_PROSE = re.compile(
 )
 _MANAGER_IN_PROSE = re.compile(
     r"(?i)\b(?:use[sd]?|using|with|manager(?: is|\W*:))\W{1,4}(npm|pnpm|yarn|bun|poetry|pipenv|pdm|uv)\b"
-    r"(?! ?[\w-]*(?:publish|registry|link|-g))"
+    r"(?! ?(?:publish|registry|link|install|add|i\b|-g))"
 )
 
 
@@ -80,9 +81,8 @@ def places_named(text: str) -> list[str]:
 
 def _in_prose(text: str) -> Iterator[Reference]:
     for span in CODE_SPAN.finditer(text):
-        yield from _in_span(
-            span[2].strip(), span.start(2) + len(span[2]) - len(span[2].lstrip()), text[span.end() : span.end() + 80]
-        )
+        start = span.start(2) + len(span[2]) - len(span[2].lstrip())
+        yield from _in_span(span[2].strip(), start, _value_around(text, *span.span()))
     yield from stated_versions(text)
     for manager in _MANAGER_IN_PROSE.finditer(text):
         yield Reference("package_manager", manager[1].lower(), 0, manager.start(1), is_loose=True)
@@ -92,7 +92,7 @@ def _in_prose(text: str) -> Iterator[Reference]:
         if ":" not in link[at]:
             yield Reference("path", unquote(link[at]), 0, link.start(at), "link")
     yield from _urls(text, 0)
-    text = _URL.sub(blank, _LINK.sub(blank, text))
+    text = _URL.sub(blank, _LINK.sub(blank, text)).replace("[", " ")
     text = _DECORATION.sub(blank, text)
     loose = [*_paths(text, 0), *_names(text, 0)]
     for kind, pattern in _IN_PROSE.items():
@@ -104,21 +104,21 @@ def _in_prose(text: str) -> Iterator[Reference]:
     yield from (it._replace(is_loose=True) for it in loose)
 
 
-def _in_span(code: str, start: int, following: str) -> Iterator[Reference]:
+def _in_span(code: str, start: int, value: str) -> Iterator[Reference]:
     if whole := _WHOLE_NAME.fullmatch(code):
         if not _VARIABLE.fullmatch(whole[1].lstrip("$")):
             yield Reference("symbol", _dotted(whole[1]), 0, start + whole.start(1), "call" if whole[2] else "")
-        if value := stated_value(following):
+        if value:
             yield Reference("constant", _dotted(whole[1]), 0, start + whole.start(1), value)
         if whole[2]:
             return
+    needs, within = needs_of(code) if " " in code and re.match(r"[\w$.-]+[ =]", code) else ([], "")
+    yield from (it._replace(column=it.column + start) for it in needs)
     if _PACKAGE.fullmatch(code):
-        yield Reference("dependency", code, 0, start)
-    elif " " in code and re.match(r"[\w$.-]+[ =]", code):
-        yield from (it._replace(column=it.column + start) for it in needs_of(code)[0])
+        yield Reference("dependency", code, 0, start, is_loose="/" in code and not code.startswith("@"))
     yield from _urls(code, start)
     code = _URL.sub(blank, code)
-    yield from _paths(code, start)
+    yield from (it._replace(within=within if it.column > start + code.find("&") else "") for it in _paths(code, start))
     yield from (
         it._replace(is_loose=it.kind == "symbol") for it in _names(code, start) if not whole or it.kind == "env_var"
     )
@@ -159,11 +159,15 @@ def _names(text: str, start: int) -> Iterator[Reference]:
     for match in _VARIABLE.finditer(text):
         yield Reference("env_var", match[0], 0, start + match.start())
     for match in _NAME.finditer(text):
-        name, following = _dotted(match[1]), text[match.end() : match.end() + 80]
+        name, is_call = _dotted(match[1]), text.startswith("(", match.end())
         if _COMPOUND.search(name.rpartition(".")[2]):
-            yield Reference("symbol", name, 0, start + match.start(1), "call" if following[:1] == "(" else "")
-        if (_COMPOUND.search(name) or _VARIABLE.search(name)) and (value := stated_value(following)):
+            yield Reference("symbol", name, 0, start + match.start(1), "call" * is_call)
+        if (_COMPOUND.search(name) or name[:3].isupper()) and (value := _value_around(text, *match.span())):
             yield Reference("constant", name, 0, start + match.start(1), value)
+
+
+def _value_around(text: str, start: int, end: int) -> str:
+    return stated_value(text[max(0, start - 60) : start], text[end : end + 100])
 
 
 def _urls(text: str, start: int) -> Iterator[Reference]:

@@ -18,11 +18,13 @@ _SENTENCE_END = _any(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?][*_)\"]*\s"
 _CLAUSE_END = _any(
     r"[;|—–()]| -+ |:\s+(?=[a-z])",
     r"\b(?:but|instead(?! of)|because|since|so|now|then|in favou?r of|(?:with|by)(?= X\W*$))\b",
+    r"^\W*(?:if|when|unless|to)\b[^,]*,",
     r",\s+(?:and\s+)?(?:use|run|call|prefer|see|go|put|keep|always|it|we|they|the|which|just|only)\b",
 )
+_NEAR = r"(?=(?:\W+(?:X|or|and|nor))*(?:\W+(?!X)\w+){0,6}(?:\W+(?:X|or|and|nor))*\W*$)"  # Within a few words.
 _DENIED = _any(
-    r"\b(?:not|never|no|nor|avoid\w*|\w+n['’]t|dont|cannot|stop\w*|unlike|forbid\w*)\b|[❌✗🚫⛔]",
-    r"\b(?:instead of|rather than|over(?= X\W*$))\b",
+    rf"\b(?:not|never|no|nor|(?<!to )avoid\w*|\w+n['’]t|dont|cannot|stop(?:ped)? using|unlike|forbid\w*)\b{_NEAR}",
+    r"\b(?:instead of|rather than|over(?= X\W*$))\b|\bprefer X to X\W*$|[❌✗🚫⛔]",
 )
 # These forbid doing something to a thing, or doing without it, and so take it to be there.
 _TAKES_FOR_GRANTED = _any(
@@ -35,12 +37,20 @@ _PAST_BEFORE = _any(
     r"|(?:migrat|mov|renam|switch|upgrad|port|extract)\w+ (?:\w+ )?(?:from|off)|moved(?= X\W*$))\b"
     r"(?:(?!\b(?:to|into|with|by|for|in|at)\b).){0,60}$",  # In "renamed X to X", the second is current.
     r"(?<!\bis )(?<!\bare )\bused to (?:be|live|have|use|run|call)\b",
-    r"^\W*(?:formerly|previously|originally|historically)\b",
+    r"\b(?:got rid of|took over from|gave up on)\b",
 )
+# In the whole sentence: it speaks of another time, or of another repository.
+_ELSEWHERE = _any(
+    r"^\W*(?:formerly|previously|originally|historically|(?:before|until|prior to|up to) (?:v?\d|version))",
+    r"\b(?:last (?:spring|summer|autumn|fall|winter|year|month)|(?:years|months) ago)\b",
+    r"\bin (?:the|their) (?!(?:main|same|current|root|whole|entire|git|local)\b)[\w-]+ repo(?:sitory)?\b",
+)
+_SUBJECT = r"^(?:\W+(?:X|and|or))*(?:\W+(?!(?:that|which|when|if)\b)\w+){0,3}?\W+"  # "X and its tests"
 _PAST_AFTER = _any(
-    r"^[^;|]{0,80}?\b(?:was|were|been|is|are|got|now|since) (?:(?:now|all|both|later|fully) )?"
+    rf"{_SUBJECT}(?:was|were|been|is|are|got|now|since) (?:(?:now|all|both|later|fully) )?"
     r"(?:removed|deleted|dropped|gone|retired|renamed|moved|replaced|deprecated|obsolete|superseded|dead)\b",
-    r"^[^;|]{0,80}?\b(?:no longer|(?:do|does)(?: not|n['’]t) exist|used to (?:be|live|hold)|any ?more)\b",
+    rf"{_SUBJECT}(?:no longer|(?:do|does)(?: not|n['’]t) exist|used to (?:be|live|hold)|any ?more)\b",
+    rf"{_SUBJECT}(?:not supported|unsupported|end[ -]of[ -]life|eol|too old)\b",
     r"^[^;|.]{0,20}?[(:|—–-]\s*(?:removed|deleted|deprecated|gone|obsolete|retired|old|renamed|replaced)\b",
     r"^\W{0,4}(?:(?:has )?moved|became|is now|are now|(?:was|were) (?:merged|split|folded)) (?:to|into|called|X)\b",
 )
@@ -52,13 +62,14 @@ _TO_BE_MADE = _any(
     r"(?: (?:a|an|the|new|file|it|to|as|named|called))* X\W*$"
 )
 _EXAMPLE = _any(
-    r"\b(?:e\.g|eg|i\.e|for (?:example|instance)|such as|like|say|suppose|imagine)\b", r"\bexamples?(?: of[^:]*)?\W*:"
+    r"\b(?:e\.g|eg|i\.e|for (?:example|instance)|such as|like|say|suppose|imagine|users install)\b",
+    r"\bexamples?(?: of[^:]*)?\W*:",
 )
 _NAMING = _any(r"\b(?:camel|pascal|(?:upper_|screaming_)?snake|kebab)[ _-]?case\b", r"\bnaming\b")
 # In a heading, the line that introduces a list, or a comment in a sample.
 _LEAD_DENIES = _any(
-    r"^\W*(?:\w+ ){0,2}(?:avoid|never|don['’]?ts?|do not|bad|wrong|incorrect|anti-?patterns?|forbidden|banned|old)\b",
-    r"\b(?:removed|deleted|deprecated|obsolete|retired|no longer|changelog|migration notes)\b|[❌🚫]",
+    r"^\W*(?:\w+ ){0,2}(?:(?<!to )avoid|never|don['’]?ts?|do not|bad|wrong|incorrect|anti-?patterns?|forbidden|banned|old)\b",
+    r"\b(?:removed|deleted|deprecated|obsolete|retired|no longer|migration notes)\b|\bavoid\W*$|[❌🚫]",
     r"\b(?:breaking|recent) changes\b|^\W*(?:before|history)\W*$",
 )
 
@@ -84,6 +95,7 @@ def stance_at(passage: Passage, start: int, end: int) -> Stance:
         _denies(clause, _DENIED)
         or _PAST_BEFORE.search(clause)
         or _PAST_AFTER.search(right)
+        or _ELSEWHERE.search(left + right)
         or _OPTIONAL.search(left + right)
         or _TO_BE_MADE.search(clause)
         or ("/" not in passage.text[start:end] and _NAMING.search(f"{before} {after}".lower()))

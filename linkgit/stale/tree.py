@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from linkgit.stale.git import MAX_FILE_BYTES, Git
+from linkgit.store.code_git import MAX_FILE_BYTES, Git
 
 NO_CONTENT = "submodule"  # Stands for the blob of a submodule, which has none.
 
+_MOST_LINKS = 8
 _SUBMODULE, _LINK = "160000", "120000"
 
 
@@ -114,6 +115,21 @@ class Tree:
             except OSError:
                 pass
         return self._git.blob(blob) if blob and path in self.paths.files else None
+
+    def link(self, path: str) -> str | None:
+        """Where a symbolic link points, from its own folder. None for anything else."""
+        mode, blob = self._index.get(path, ("", ""))
+        if not self.is_staged and os.path.islink(file := self._git.top / path):
+            return os.path.relpath(os.path.realpath(file), file.parent).replace(os.sep, "/")
+        is_as_staged = self.is_staged or path not in self.uncommitted
+        return os.fsdecode(self._git.blob(blob) or b"") if mode == _LINK and is_as_staged else None
+
+    def resolve(self, path: str) -> str:
+        """With its links followed. Empty if they lead out of the repository."""
+        for _ in range(_MOST_LINKS):
+            if path and (target := self.link(path)) is not None:
+                path = folder_at(posixpath.dirname(path), target) or ""
+        return path
 
     def is_tracked(self, path: str) -> bool:
         return path in self._index

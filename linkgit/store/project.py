@@ -11,6 +11,7 @@ from pathlib import Path
 from linkgit.errors import LinkError
 from linkgit.memory.names import slug
 from linkgit.memory.project import Project
+from linkgit.store.checkout import Checkout
 from linkgit.store.files import read_file
 from linkgit.store.layout import MARKER
 from linkgit.store.workspace import Workspace
@@ -23,10 +24,9 @@ _MOST_HOPS = 5
 def find_project(workspace: Workspace, name: str = "", folder: str | os.PathLike[str] = ".") -> Project:
     """The project called `name`, else that of the code repository around `folder`. A workspace is never a project."""
     found = Project()
-    with suppress(OSError, ValueError, RuntimeError):  # A folder that is not there is in no project.
-        top = _top(Path(folder).expanduser().resolve())
-        if top and _may_hold_code(workspace, top):
-            found = _project_at(workspace, top)
+    with suppress(OSError, ValueError, RuntimeError):
+        if (checkout := Checkout.around(folder)) and _may_hold_code(workspace, checkout.top):
+            found = _project_at(workspace, checkout.top)
     if not slug(name):
         return found
     return found._replace(explicit=True) if found.name == slug(name) else Project(slug(name), explicit=True)
@@ -37,16 +37,12 @@ def find_repository(workspace: Workspace, folder: str, name: str = "") -> tuple[
     start = Path(os.path.realpath(os.path.expanduser(folder)))
     if not start.is_dir():
         raise LinkError(f"There is no folder {start}.", "Name the code repository with --repo.")
-    top = _top(start)
-    root = top if top and top != Path.home() else start
+    checkout = Checkout.around(start)
+    root = checkout.top if checkout and checkout.top != Path.home() else start
     if not _may_hold_code(workspace, root) and not _recorded_name(root):  # Some CI systems make the checkout HOME.
         raise LinkError(f"{root} is not a code repository.", "Run this inside one, or name it with --repo.")
     project = find_project(workspace, name, root)
     return root, project._replace(name=project.name or _recorded_name(root) or slug(root.name) or "project")
-
-
-def _top(start: Path) -> Path | None:
-    return next((path for path in (start, *start.parents) if (path / ".git").exists()), None)
 
 
 def _may_hold_code(workspace: Workspace, top: Path) -> bool:
@@ -58,7 +54,7 @@ def _is_workspace(folder: Path) -> bool:
 
 
 def _project_at(workspace: Workspace, top: Path) -> Project:
-    git_dir = home = _common_git_dir(top)
+    git_dir = home = Checkout(top).common_dir
     remotes = _remotes(git_dir)
     # A clone of a folder on this machine is the project that the folder is.
     for _ in range(_MOST_HOPS):
@@ -71,14 +67,6 @@ def _project_at(workspace: Workspace, top: Path) -> Project:
     name = _recorded_name(top) or slug(addresses[0].rpartition("/")[2] if addresses else folder_name)
     marks = [_mark("remote", address) for address in addresses] + [_mark("folder", str(home))]
     return Project(name, marks=tuple(marks), root_mark=cache(lambda: _root_mark(workspace, git_dir)))
-
-
-def _common_git_dir(top: Path) -> Path:
-    """The git folder that all worktrees of a repository share."""
-    git_dir = top / ".git"
-    if git_dir.is_file():
-        git_dir = top / _read(git_dir).removeprefix("gitdir:").strip()
-    return (git_dir / _read(git_dir / "commondir").strip()).resolve()
 
 
 def _main_folder(git_dir: Path) -> Path:
@@ -95,7 +83,7 @@ def _remotes(git_dir: Path) -> list[str]:
 def _local_repository(base: Path, url: str) -> Path | None:
     path = base / url.removeprefix("file://")
     if (path / ".git").exists():
-        return _common_git_dir(path)
+        return Checkout(path).common_dir
     return path.resolve() if (path / "HEAD").is_file() else None
 
 

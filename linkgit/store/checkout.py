@@ -14,14 +14,15 @@ class Checkout(NamedTuple):
 
     @classmethod
     def around(cls, folder: str | os.PathLike[str]) -> "Checkout | None":
-        with suppress(OSError, ValueError, RuntimeError):  # A folder that is not there is in no repository.
-            start = Path(folder).expanduser().resolve(strict=True)
+        """The folder need not exist yet."""
+        with suppress(OSError, ValueError, RuntimeError):
+            start = Path(folder).expanduser().resolve()
             return next((cls(path) for path in (start, *start.parents) if (path / ".git").exists()), None)
         return None
 
     @classmethod
     def required(cls, folder: str | os.PathLike[str]) -> "Checkout":
-        if found := cls.around(folder):
+        if os.path.isdir(os.path.expanduser(folder)) and (found := cls.around(folder)):
             return found
         hint = "Run this inside the code repository, or pass --repo FOLDER."
         raise CannotCheck(f"{os.path.abspath(folder)} is not in a git repository.", hint)
