@@ -82,11 +82,7 @@ def _is_instance(rule: list[str], words: list[str]) -> bool:
     program = program_of(rule[0]) or "*"
     if program == "docker-compose":
         program, rule = "docker", ["docker", "compose", *rule[1:]]
-    # The star of `npm*` stands for arguments; it does not make `npmrc` the same program.
-    is_same = words[0] == program.removesuffix("*") or (
-        fnmatchcase(words[0], program) and not (program[:-1].isalpha() and words[0].isalpha())
-    )
-    if not is_same:
+    if not fnmatchcase(words[0], program):
         return False
     ruled, call = Call([words[0], *rule[1:]]), Call(words)
     if "--help" in call.flags - ruled.flags:

@@ -75,6 +75,8 @@ def _lines_run_by(program: str, arguments: list[str], command: Command) -> Itera
 def _commands_run_by(program: str, arguments: list[str]) -> Iterator[list[str]]:
     if program in _PREFIXES and not (program == "command" and arguments[:1] in (["-v"], ["-V"])):
         yield from _after_options(arguments, program in _NAME_A_PLACE)
+    if program in _SHELLS and arguments and not arguments[0].startswith("-"):  # A script.
+        yield arguments
     starts = [at for at, word in enumerate(arguments) if word in _RUNNERS.get(program, ())]
     for at in starts[:5]:
         yield from _after_options(arguments[at + 1 :], program in _NAME_A_PLACE)

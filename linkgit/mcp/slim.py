@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError, validate_call
 
 from linkgit.errors import LinkError
-from linkgit.mcp import full
+from linkgit.mcp import full, session
 from linkgit.mcp.call import Call
 from linkgit.ops import Result, packet
 from linkgit.ops.compile import Mode, compile_memories
@@ -45,6 +45,9 @@ _REVIEW: dict[str, Tool] = {
     "forget": full.forget_memory,
     "profile": full.memory_profile,
     "log": full.memory_log,
+    "audit": session.memory_audit,
+    "wins": session.memory_wins,
+    "receipt": session.memory_receipt,
 }
 _INGEST: dict[str, Tool] = {
     **dict.fromkeys(("status", "plan"), full.ingest_status),
@@ -58,6 +61,8 @@ _ADMIN: dict[str, Tool] = {
     **dict.fromkeys(("migrate", "migrate_wiki"), full.migrate_wiki),
     **dict.fromkeys(("validate", "validate_wiki"), full.validate_wiki),
     "compile": _compile,
+    **dict.fromkeys(("set_enforce", "set_memory_enforce"), session.set_memory_enforce),
+    "handoff": session.handoff,
     "rebuild_index": full.rebuild_index,
     **dict.fromkeys(("backup", "backup_wiki"), full.backup_wiki),
     **dict.fromkeys(("operations", "link_operations"), full.link_operations),
@@ -101,7 +106,7 @@ def review(
     keep: str | int = "",
     text: str = "",
 ) -> Result:
-    """Actions: inbox, profile, log; and with identifier: explain, approve, archive, restore, forget (with confirm),
+    """Actions: inbox, profile, log, audit, wins, receipt; and with identifier: explain, approve, archive, restore, forget (with confirm),
     resolve (shows the versions; then pass keep, a number or "both", or text). Approving and forgetting ask the person.
     """
     tool = _choose(_REVIEW, action)
@@ -121,6 +126,7 @@ def ingest(call: Call, action: str = "status", strict: bool = False) -> Result:
 def admin(call: Call, action: str, arguments: dict[str, Any] | str = "{}") -> Result:
     """Actions, with arguments as a JSON object: update_memory (identifier, memory, replace),
     set_visibility (identifier, visibility), compile (repo, targets, write; previews unless write is true),
+    set_enforce (identifier, rules, clear), handoff (note, task, next_steps: a note for the next session),
     status, validate, migrate, rebuild_index, backup, operations."""
     tool = _choose(_ADMIN, action)
     try:

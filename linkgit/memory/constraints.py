@@ -27,11 +27,12 @@ def bearing(memory: Memory, asked: frozenset[str]) -> float:
             continue
         aside = _ASIDE.search(sentence, cue.end() if cue else 0)
         statement = statement_of(sentence[: aside.start()] if aside else sentence)
-        subject = set(statement.subject) - _SAY_NOTHING
+        subject = {*statement.subject, *(statement.values if statement.negated else ())} - _SAY_NOTHING
         # "On Friday" bears on "only on Tuesdays".
-        shared = len(subject & asked) + bool(subject & asked and kinds_of(statement.values) & kinds_of(asked))
-        share = shared / (len(subject) + bool(statement.values)) if subject else 0
-        is_whole_ban = statement.negated and len(subject) == 1 and share == 1  # Such as "Never use yarn".
-        if (shared >= 2 and share >= _ENOUGH) or shared >= 4 or is_whole_ban:
+        choices = kinds_of(() if statement.negated else statement.values)
+        shared = len(subject & asked) + bool(choices & kinds_of(asked - set(statement.values)))
+        share = shared / max(1, len(subject) + bool(choices))
+        is_all_of_it = share == 1 and (statement.negated or choices)  # Such as "Never use yarn".
+        if (shared >= 2 and share >= _ENOUGH) or shared >= 4 or is_all_of_it:
             best = max(best, shared + share)
     return best

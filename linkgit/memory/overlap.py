@@ -86,6 +86,10 @@ def kinds_of(stems: Iterable[str]) -> set[int]:
     return {kind for stem in stems for kind, choices in enumerate(_CHOICES) if stem in choices}
 
 
+def alternatives_to(stems: Iterable[str]) -> list[str]:
+    return sorted(stem for kind in kinds_of(stems) for stem in _CHOICES[kind])
+
+
 def sentences(text: str) -> list[str]:
     return _SENTENCE_BREAK.split(text)[::2][:_MOST_SENTENCES]
 

@@ -52,7 +52,7 @@ def suggest_rules(text: str) -> list[str]:
             if re.fullmatch(r"[a-z][\w./-]* .+", code) or (
                 said in ("run", "use") and re.fullmatch(r"[a-z][a-z-]+", code)
             ):
-                rules.append(f"ask command: {code.rstrip('*')}*")
+                rules.append(f"ask command: {code.rstrip('*')}{'*' if ' ' in code else ' *'}")
             elif said in _FILE_VERBS and re.fullmatch(r"[\w.*/-]*[./][\w.*/-]*", code) and code.strip("*/."):
                 rules.append(f"ask {_FILE_VERBS[said]}: {code}{'**' * code.endswith('/')}")
     return list(dict.fromkeys(rules))[:MAX_RULES]

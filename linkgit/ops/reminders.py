@@ -8,6 +8,7 @@ from linkgit.memory import dates, policy
 from linkgit.memory.conditions import applicability
 from linkgit.memory.constraints import bearing
 from linkgit.memory.model import Memory
+from linkgit.memory.overlap import alternatives_to
 from linkgit.memory.words import significant, terms
 from linkgit.ops.session import Session, as_item
 from linkgit.store.index import BINDING, Filter, reading
@@ -28,7 +29,9 @@ def constraint_on(session: Session, prompt: str) -> str:
     project, asked = session.project(), frozenset(terms(prompt))
     with reading(session.workspace) as index:
         where = Filter(project, served_on=dates.today(), is_constraint=True)
-        found = index.load(match.row for match in index.search(words, where, (1, 1, 0), _CANDIDATES))
+        found = index.load(
+            match.row for match in index.search([*words, *alternatives_to(words)], where, (1, 1, 0), _CANDIDATES)
+        )
     for strength, memory in sorted(((bearing(it, asked), it) for it in found), key=lambda it: -it[0]):
         fit = applicability(memory.applies_when, project=project.name, folder=session.folder, task=prompt)
         if strength and fit != "out_of_context":
