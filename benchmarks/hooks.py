@@ -26,7 +26,8 @@ SETS = {path.stem: json.loads(path.read_bytes()) for path in sorted(HERE.glob("d
 def add_rules(program: Program, rules: list[str], rng: random.Random) -> None:
     for rule in rules:
         text = f"Never do this: {corpus.new_claim(rng)}"
-        saved = json.loads(run(program.lnk, "remember", text, program.workspace, "--enforce", rule, "--json"))
+        options = ("--enforce", rule, "--allow-duplicate", "--allow-conflict", "--json")
+        saved = json.loads(run(program.lnk, "remember", text, program.workspace, *options))
         run(program.lnk, "review-memory", saved["name"], program.workspace)
 
 

@@ -1,6 +1,5 @@
 """Reading and replacing files durably."""
 
-import hashlib
 import os
 import stat
 from pathlib import Path
@@ -10,6 +9,8 @@ MAX_FILE_BYTES = 50 * 1024 * 1024
 
 def blob_id(data: bytes | None) -> str | None:
     """The id that git gives these bytes."""
+    import hashlib  # It loads OpenSSL, for which a read need not wait.
+
     return None if data is None else hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
