@@ -1,0 +1,121 @@
+"""The first minutes: a workspace, the agents on this machine, and what to say to them."""
+
+from collections.abc import Sequence
+
+from linkgit.agents.table import AGENTS, Agent, agent_named
+from linkgit.errors import LinkError
+from linkgit.ops import Actor, Result, Workspace
+from linkgit.ops.connect import connect
+from linkgit.ops.remember import Draft, remember
+from linkgit.ops.setup import init
+from linkgit.ops.status import status
+from linkgit.store.project import find_project
+
+# A label, the words, and what they are for. The first three are the welcome tour.
+_PROMPTS = (
+    ("Check readiness", "is Link ready?", "The agent reaches your memory."),
+    ("Save a memory", "remember that {example}", "It is saved, and waits for your approval."),
+    ("Recall it", "what does Link know about {subject}?", "Any agent finds it, in any later session."),
+    ("Start a task", "start with Link before we continue", "The agent reads what matters before it acts."),
+    ("See what waits", "what is waiting for my review in Link?", "You hear what agents saved and proposed."),
+    ("Hand over", "write a Link handoff for this task", "The next session, in any agent, opens with it."),
+    ("Learn from a file", "propose memories from raw/<file>", "Its decisions and preferences become proposals."),
+)
+
+
+def setup(workspace: Workspace, actor: Actor, *, preview: bool = False) -> Result:
+    """Create or adopt the workspace, and connect every installed agent, with hooks. A preview writes nothing."""
+    is_new = not workspace.exists()
+    fixes = [] if preview else init(workspace, actor)["changes"]
+    connections = [_connect(workspace, it, actor, write=not preview, hooks=bool(it.hooks)) for it in _installed()]
+    return _summary(workspace, connections, fixes, created=is_new and not preview, write=not preview) | {
+        "next": workspace.command("setup" if preview else "welcome")
+    }
+
+
+def onboard(
+    workspace: Workspace,
+    actor: Actor,
+    agents: Sequence[str] = (),
+    *,
+    all_agents: bool = False,
+    write: bool = False,
+    hooks: bool = False,
+    first_memory: str = "",
+    project: str = "",
+    port: int = 3000,
+) -> Result:
+    """Create or adopt the workspace, save a first memory, and connect the agents named, else the installed ones."""
+    named = {agent.name: agent for agent in (AGENTS if all_agents else map(agent_named, agents))}
+    is_new = not workspace.exists()
+    fixes = init(workspace, actor)["changes"]
+    saved = _remember(workspace, first_memory, actor, project) if first_memory else None
+    connections = [_connect(workspace, it, actor, write=write, hooks=hooks) for it in named.values() or _installed()]
+    summary = _summary(workspace, connections, fixes, created=is_new, write=write)
+    flags = ["--all-agents"] if all_agents else [word for name in named for word in ("--agent", name)]
+    again = workspace.command("onboard", *flags, *["--hooks"] * hooks, "--write")
+    return summary | {
+        "ok": summary["ok"] and (not saved or saved["created"] or bool(saved.get("duplicate"))),
+        "first_memory": saved,
+        "prompts": prompts(workspace, project=project)["prompts"][:3],
+        "url": f"http://127.0.0.1:{port}",
+        "next": again if connections and not write else workspace.command("verify-mcp"),
+    }
+
+
+def prompts(workspace: Workspace, *, project: str = "") -> Result:
+    """Things to say to a connected agent, and commands to run yourself."""
+    name = find_project(workspace, project).name
+    example = f"in {name} we run the tests before each commit" if name else "I prefer small commits"
+    words = {"example": example, "subject": name or "me"}
+    commands = ("review", "status", "verify-mcp") if workspace.exists() else ("setup",)
+    return {
+        "target": str(workspace.root),
+        "project": name,
+        "prompts": [{"label": label, "prompt": say.format_map(words), "when": use} for label, say, use in _PROMPTS],
+        "commands": [workspace.command(command) for command in commands],
+    }
+
+
+def welcome(workspace: Workspace, *, project: str = "") -> Result:
+    """Three prompts that show memory at work."""
+    result = prompts(workspace, project=project)
+    steps = [
+        {"step": number, "label": it["label"], "prompt": it["prompt"], "proves": it["when"]}
+        for number, it in enumerate(result.pop("prompts")[:3], 1)
+    ]
+    return result | {"steps": steps, "commands": [*result["commands"], workspace.command("prompts")]}
+
+
+def _installed() -> list[Agent]:
+    return [agent for agent in AGENTS if agent.is_installed()]
+
+
+def _connect(workspace: Workspace, agent: Agent, actor: Actor, *, write: bool, hooks: bool) -> Result:
+    """One agent that is refused does not stop the others."""
+    try:
+        return connect(workspace, agent.name, actor, write=write, hooks=hooks)
+    except LinkError as error:
+        refused = {"ok": False, "write": write, "changed": False, "files": [], "notes": [str(error)]}
+        return {"agent": agent.name, "display_name": agent.title, **refused}
+
+
+def _remember(workspace: Workspace, text: str, actor: Actor, project: str) -> Result:
+    try:
+        return remember(workspace, Draft(text, source="onboard"), actor, project=project)
+    except LinkError as error:
+        return error.as_json() | {"created": False}
+
+
+def _summary(
+    workspace: Workspace, connections: list[Result], fixes: list[str], *, created: bool, write: bool
+) -> Result:
+    return {
+        "ok": all(connection["ok"] for connection in connections),
+        "target": str(workspace.root),
+        "created": created,
+        "fixes": fixes,
+        "status": status(workspace),
+        "connections": connections,
+        "write_requested": write,
+    }
