@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from linkgit.agents import skills
+from linkgit.agents.launch import Launch
 from linkgit.agents.table import AGENTS
 from linkgit.cli import lnk as group
 from linkgit.errors import LinkError
@@ -69,7 +70,7 @@ def test_every_agent_connects_once_and_leaves_no_trace():
     server = [sys.executable, "-P", "-m", "linkgit", "mcp", str(Path.home() / "link")]
     plain = {"command": server[0], "args": server[1:]}
     assert load(".claude.json") == {"mcpServers": {"link": {"type": "stdio", **plain}}}
-    assert tomllib.loads(Path(".codex/config.toml").read_text()) == {"mcp_servers": {"link": plain}}
+    assert tomllib.loads(Path(".codex/config.toml").read_text())["mcp_servers"]["link"].items() >= plain.items()
     assert load(".config/zed/settings.json") == {"context_servers": {"link": plain}}
     assert load(".config/opencode/opencode.json")["mcp"]["link"]["command"] == server
     assert list(load(".codex/hooks.json")) == ["hooks"]
@@ -200,7 +201,7 @@ def test_skills_stay_while_another_agent_reads_them_and_the_users_own_always():
 
 @pytest.mark.parametrize("name", skills.NAMES)
 def test_a_skill_loads_everywhere_and_has_the_agent_approve_nothing(name):
-    text = skills.render(name, "")
+    text = skills.render(name, Launch())
     assert re.match(rf"---\nname: {name}\ndescription: [^\n:]{{1,1000}}\n---\n", text)
     named = set(re.findall(r"`lnk ([a-z-]+)", text))
     assert not named & {"review-memory", "accept-capture", "forget-memory", "enforce"}
@@ -249,6 +250,18 @@ def test_paths_stay_text_in_a_hook_and_a_missing_interpreter_blocks_nothing(home
     assert subprocess.run(hook["command"], shell=True, capture_output=True).returncode == 0
     with pytest.raises(LinkError, match="would misread"):
         ops.connect(Workspace.find("$USER"), "gemini", SCRIPT)
+
+
+def test_setup_moves_an_agent_only_to_a_workspace_that_is_named():
+    work = Workspace.find("work")
+    init(work, SCRIPT)
+    put(
+        ".kiro/settings/mcp.json",
+        json.dumps({"mcpServers": {"link": {"command": "link-mcp", "args": ["--wiki", "~/work/wiki"]}}}),
+    )
+    for named, expected in ((None, work), (None, work), (Workspace.find(), Workspace.find())):
+        onboarding.setup(named, SCRIPT)
+        assert load(".kiro/settings/mcp.json")["mcpServers"]["link"]["args"][-1] == str(expected.root)
 
 
 def test_onboarding_twice_saves_one_memory():

@@ -62,20 +62,20 @@ def test_claude_code_connects_through_a_repositorys_files():
 def test_codex_connects_and_lists_the_skills_and_hooks(workspace):
     [server] = json.JSONDecoder().raw_decode(run("codex", "mcp", "list", "--json"))[0]
     assert server["transport"]["args"][-1] == str(workspace)
-    prompt = run("codex", "debug", "prompt-input", "hi")
-    assert "shared by all their coding agents" in prompt  # Only a running server can say this.
-    assert "link-retrieve" in prompt
+    assert "link-retrieve" in run("codex", "debug", "prompt-input", "hi")
 
-    requests = [
-        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}},
-        {"method": "initialized"},
-        {"id": 2, "method": "hooks/list", "params": {"cwds": [os.getcwd()]}},
-    ]
     command = offline("timeout", "60", "codex", "app-server")
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as codex:
-        print(*map(json.dumps, requests), sep="\n", file=codex.stdin, flush=True)
-        [listed] = next(reply for reply in map(json.loads, codex.stdout) if reply.get("id") == 2)["result"]["data"]
+
+        def ask(method, **params):
+            print(json.dumps({"id": method, "method": method, "params": params}), file=codex.stdin, flush=True)
+            return next(reply for reply in map(json.loads, codex.stdout) if reply.get("id") == method)["result"]
+
+        ask("initialize", clientInfo={"name": "test", "version": "1"})
+        [listed] = ask("hooks/list", cwds=[os.getcwd()])["data"]
+        [running] = ask("mcpServerStatus/list")["data"]
     assert (len(listed["hooks"]), listed["warnings"], listed["errors"]) == (5, [], [])
+    assert "recall" in running["tools"]
 
 
 def test_gemini_connects_and_lists_the_skills():

@@ -42,13 +42,14 @@ def is_our_hook(command: object) -> bool:
 
 
 def is_our_server(words: list[str]) -> bool:
-    return any(pair in (("lnk", "mcp"), ("linkgit", "mcp")) for pair in pairwise(_names(words)))
+    """One that the user has wrapped, in ssh or docker say, is theirs."""
+    start = " ".join([_program(words), *words[1:5], ""])
+    return bool(re.match(r"(?:lnk|(?:uvx |.* -m )?linkgit) mcp ", start))
 
 
 def is_links_server(words: list[str]) -> bool:
-    """Run as a program, a module or a package. A folder of that name among another server's arguments is not it."""
-    candidates = [*_names(words[:1]), *words[1:]]
-    return any(re.fullmatch(r"link[-_]mcp(?:[@=\[].*)?", word) for word in candidates)
+    """Run as a program, a module or a package."""
+    return any(re.fullmatch(r"link[-_]mcp(?:[@=\[].*)?", word) for word in (_program(words), *words[1:]))
 
 
 def workspace_of(words: list[str]) -> str:
@@ -58,5 +59,5 @@ def workspace_of(words: list[str]) -> str:
     return "" if named.startswith("-") else named
 
 
-def _names(words: list[str]) -> list[str]:
-    return [PureWindowsPath(word).name.removesuffix(".exe") for word in words]
+def _program(words: list[str]) -> str:
+    return PureWindowsPath(*words[:1]).name.removesuffix(".exe")

@@ -6,6 +6,8 @@ from importlib import resources
 from pathlib import Path
 
 from linkgit import templates
+from linkgit.agents.launch import Launch
+from linkgit.store.workspace import Workspace
 
 NAMES = ("link-retrieve", "link-memory", "link-ingest", "link-health")
 
@@ -14,11 +16,12 @@ def files(folder: Path) -> list[Path]:
     return [folder / name / "SKILL.md" for name in NAMES]
 
 
-def render(name: str, workspace: str) -> str:
-    """`workspace` is "" for the one that `lnk` finds by itself."""
+def render(name: str, launch: Launch) -> str:
     text = resources.files(templates).joinpath("skills", name, "SKILL.md").read_text(encoding="utf-8")
-    if workspace:
-        text += f"\nGive every `lnk` command this workspace as its last argument:\n\n    {shlex.quote(workspace)}\n"
+    if launch.python:
+        text += f"\nIf `lnk` is not on PATH, run this in its place:\n\n    {shlex.join(launch.command())}\n"
+    if launch.workspace not in ("", str(Workspace.find("~/link").root)):
+        text += f"\nEnd every `lnk` command with this workspace:\n\n    {shlex.quote(launch.workspace)}\n"
     return _signed(text)
 
 

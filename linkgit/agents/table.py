@@ -102,6 +102,7 @@ AGENTS = (
         user=Files(("{codex}/config.toml",), _USER_SKILLS, "{codex}/hooks.json", "{codex}/AGENTS.md"),
         project=Files((".codex/config.toml",), _SKILLS, ".codex/hooks.json"),
         servers=(("mcp_servers",),),
+        entry={"env_vars": ["LINK_WORKSPACE"]},  # Codex passes on only the variables that are listed.
         is_toml=True,
         hooks=_claude_hooks(end_timeout=3),
         rejects=("comments", "trailing commas"),

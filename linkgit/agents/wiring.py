@@ -41,9 +41,8 @@ class Wiring:
             self.notes.append(
                 f"There are no hooks for {self.agent.title}, so its brief comes with the first tool call."
             )
-        is_usual = launch.workspace == str(Workspace.find("~/link").root) and Workspace.find("~/link").is_default()
         for file in skills.files(site.skills) if site.skills else ():
-            self._edit_skill(file, skills.render(file.parent.name, "" if is_usual else launch.workspace))
+            self._edit_skill(file, skills.render(file.parent.name, launch))
         if site.instructions:
             with suppress(LinkError, OSError):  # A file that cannot be read has no section to cut.
                 self._cut_link_section(site.instructions, self.editor.text(site.instructions))
@@ -68,6 +67,13 @@ class Wiring:
     def entry(self) -> server_entry.Entry | None:
         return server_entry.find(self.editor.read(self.site.config, is_toml=self.agent.is_toml), self.agent)
 
+    def workspace(self) -> Workspace | None:
+        """The one that the agent's config gives our server, or Link's."""
+        with suppress(LinkError, OSError, ValueError):
+            if (entry := self.entry()) and entry.is_replaceable and (named := workspace_of(entry.words)):
+                return Workspace.find(named)
+        return None
+
     def hook_triggers(self) -> list[str]:
         """The agent's events that call us or Link."""
         with suppress(LinkError, OSError):
@@ -78,9 +84,8 @@ class Wiring:
     def _add_server(self, document: Document, launch: Launch) -> None:
         old = server_entry.find(document, self.agent)
         server_entry.add(document, self.agent, launch.server())
-        before = workspace_of(old.words) if old else ""
-        if before and str(root := Workspace.find(before).root) != launch.workspace:
-            self.notes.append(f"{self.agent.title} was using the workspace {root}. To keep that one, name it.")
+        if (before := self.workspace()) and str(before.root) != launch.workspace:
+            self.notes.append(f"{self.agent.title} was using the workspace {before.root}. To keep that one, name it.")
         if old and old.is_disabled:
             self.notes.append(f"The server is switched off in {self.site.config}, and stays so.")
         self._note_rejects(document, self.site.config)

@@ -56,7 +56,9 @@ def _changes(result: Result, done: str = "connected", idle: str = "up to date") 
         [f"  {action}{'d' * result['write']}", "skills" if part == "skill" else part, _short(place)]
         for (action, part, place), _ in groupby(changed, _row)
     ]
-    state = "not done" if not result["ok"] else idle if not rows else done if result["write"] else f"would be {done}"
+    state = (done if result["write"] else f"would be {done}") if rows else idle
+    if not result["ok"]:
+        state = f"{state} in part" if rows else "refused"
     return text.lines(
         f"{text.bold(result['display_name'])}: {state}",
         text.table(rows),
@@ -129,10 +131,11 @@ def _verified(result: Result) -> str:
     return text.lines("The MCP server answers.", text.table(rows))
 
 
-@command("setup", _set_up, ok=_is_ok)
+@command("setup", _set_up, ok=_is_ok, finds_workspace=False)
+@click.argument("workspace", required=False, type=click.Path())
 @click.option("--preview", is_flag=True, help="List what would change, and change nothing.")
 @click.option("--no-semantic", is_flag=True, expose_value=False, help="Download no model. Setup never does.")
-def setup(workspace: Workspace, preview: bool) -> Result:
+def setup(workspace: str | None, preview: bool) -> Result:
     """Connect every agent on this machine.
 
     It creates the workspace, and gives each agent the MCP server, skills and hooks. Run it again after an upgrade.
@@ -142,7 +145,7 @@ def setup(workspace: Workspace, preview: bool) -> Result:
     from linkgit.ops.onboarding import setup
 
     with Progress("Setting up"):
-        return setup(workspace, actor(), preview=preview)
+        return setup(find_workspace(workspace) if workspace else None, actor(), preview=preview)
 
 
 @command("onboard", _set_up, ok=_is_ok)
@@ -225,7 +228,7 @@ def _handshake(words: list[str], variables: dict[str, str]) -> "Answer":
     from linkgit.ops.verify import Answer
 
     async def talk() -> Answer:
-        server = StdioServerParameters(command=words[0], args=words[1:], env=variables)
+        server = StdioServerParameters(command=words[0], args=words[1:], env=dict(os.environ) | variables)
         with anyio.fail_after(HANDSHAKE_SECONDS):
             async with Client(stdio_client(server, errlog=log)) as client:
                 tools = [tool.name for tool in (await client.list_tools()).tools]

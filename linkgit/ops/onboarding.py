@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from linkgit.agents.site import Site
 from linkgit.agents.table import AGENTS, Agent, agent_named
+from linkgit.agents.wiring import Wiring
 from linkgit.errors import LinkError
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.connect import connect
@@ -23,14 +25,23 @@ _PROMPTS = (
 )
 
 
-def setup(workspace: Workspace, actor: Actor, *, preview: bool = False) -> Result:
-    """Create or adopt the workspace, and connect every installed agent, with hooks. A preview writes nothing."""
+def setup(named: Workspace | None, actor: Actor, *, preview: bool = False) -> Result:
+    """Create or adopt the workspace, and connect every installed agent, with hooks. A preview writes nothing.
+
+    Unless a workspace is `named`, an agent that has one keeps it.
+    """
+    workspace = named or Workspace.find()
     is_new = not workspace.exists()
     fixes = [] if preview else init(workspace, actor)["changes"]
-    connections = [_connect(workspace, it, actor, write=not preview, hooks=bool(it.hooks)) for it in _installed()]
-    return _summary(workspace, connections, fixes, created=is_new and not preview, write=not preview) | {
-        "next": workspace.command("setup" if preview else "welcome")
-    }
+    connections = []
+    for agent in _installed():
+        own = None if named else Wiring(Site.of(agent)).workspace()
+        target = own if own and own.exists() else workspace
+        connections.append(_connect(target, agent, actor, write=not preview, hooks=bool(agent.hooks)))
+        if target != workspace:
+            connections[-1]["notes"].append(f"It keeps its workspace, {target.root}. To move it, name another.")
+    summary = _summary(workspace, connections, fixes, created=is_new and not preview, write=not preview)
+    return summary | {"next": workspace.command("setup" if preview else "welcome")}
 
 
 def onboard(

@@ -58,12 +58,12 @@ def verify(
         served.require()
     except LinkError as error:
         mend = usual.command("connect", agent, *where.flags(), "--write") if agent else usual.command("setup")
-        return result | {"ready": False, "issues": [error.cause], "next_actions": [error.hint or f"Run: {mend}"]}
+        hint = error.hint or ("Install linkgit for that interpreter." if python else f"Run: {mend}")
+        return result | {"ready": False, "issues": [error.cause], "next_actions": [hint]}
     return result | {"ready": True, "issues": [], "next_actions": []}
 
 
 def _entry(wiring: Wiring) -> Entry:
-    """Only a command that is ours is ever run."""
     path = wiring.site.config
     try:
         entry = wiring.entry()
