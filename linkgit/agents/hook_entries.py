@@ -47,7 +47,7 @@ def remove(document: Document) -> None:
 def _group(agent: Agent, hook: Hook, launch: Launch) -> dict[str, Any]:
     handler = {"command": launch.hook(hook.event, agent.name), "timeout": hook.timeout}
     matcher = {"matcher": hook.matcher} if hook.matcher else {}
-    return handler if agent.hooks_are_flat else {**matcher, "hooks": [{"type": "command", **handler}]}
+    return handler | matcher if agent.hooks_are_flat else {**matcher, "hooks": [{"type": "command", **handler}]}
 
 
 def _members(document: Document, keys: Keys) -> list[Keys]:

@@ -50,13 +50,13 @@ class Agent(NamedTuple):
         return has_files or any(map(shutil.which, self.programs))
 
 
-def _claude_hooks(*, end_timeout: int) -> tuple[Hook, ...]:
+def _claude_hooks(*, end_timeout: int, reads_with: str) -> tuple[Hook, ...]:
     return (
         Hook("SessionStart", "session-start", 30, "startup|clear|compact"),
         Hook("SessionEnd", "session-end", end_timeout),
         Hook("UserPromptSubmit", "prompt-check"),
         Hook("PreToolUse", "pre-tool", matcher="Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit|Read|Grep"),
-        Hook("PostToolUse", "post-tool", matcher="Read|Edit|Write|MultiEdit"),
+        Hook("PostToolUse", "post-tool", matcher=f"{reads_with}|Edit|Write|MultiEdit"),
     )
 
 
@@ -64,9 +64,9 @@ _CURSOR_HOOKS = (
     Hook("sessionStart", "session-start", 30),
     Hook("sessionEnd", "session-end"),
     Hook("beforeShellExecution", "pre-tool"),
-    Hook("preToolUse", "pre-tool"),
+    Hook("preToolUse", "pre-tool", matcher="Write|Delete|Grep"),  # It cannot ask, so commands go to the one above.
     Hook("beforeReadFile", "pre-tool"),
-    Hook("postToolUse", "post-tool"),
+    Hook("postToolUse", "post-tool", matcher="Read|Write"),
 )
 _GEMINI_FILE_TOOLS = "read_file|write_file|replace"
 _GEMINI_HOOKS = (
@@ -91,7 +91,7 @@ AGENTS = (
         project=Files((".mcp.json",), ".claude/skills", ".claude/settings.json"),
         aliases=("claude", "claude-code-cli"),
         entry=_STDIO,
-        hooks=_claude_hooks(end_timeout=10),
+        hooks=_claude_hooks(end_timeout=10, reads_with="Read"),
         rejects=("comments", "trailing commas"),
     ),
     Agent(
@@ -104,7 +104,7 @@ AGENTS = (
         servers=(("mcp_servers",),),
         entry={"env_vars": ["LINK_WORKSPACE"]},  # Codex passes on only the variables that are listed.
         is_toml=True,
-        hooks=_claude_hooks(end_timeout=3),
+        hooks=_claude_hooks(end_timeout=3, reads_with="Bash"),
         rejects=("comments", "trailing commas"),
         variable="",
         hooks_advice="Codex skips new and changed hooks until you approve them: type /hooks in Codex.",

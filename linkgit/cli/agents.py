@@ -6,20 +6,14 @@ import shlex
 from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, find_workspace, project_option
 from linkgit.cli.progress import Progress
-from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
-
-if TYPE_CHECKING:
-    from linkgit.ops.verify import Answer
-
-HANDSHAKE_SECONDS = 30
 
 _write_option = click.option("--write", is_flag=True, help="Change the files, rather than list what would change.")
 _hooks_option = click.option("--hooks", is_flag=True, help="Add hooks too (Claude Code, Codex, Cursor, Gemini CLI).")
@@ -210,40 +204,12 @@ def verify_mcp(agent: str, workspace: str, **options: Any) -> Result:
 
     With an AGENT, it runs the command in that agent's config. Example: lnk verify-mcp codex
     """
+    from linkgit.mcp.client import handshake
     from linkgit.ops.verify import names_agent, verify
 
     if agent and not workspace and not names_agent(agent):
         agent, workspace = "", agent
-    return verify(find_workspace(workspace) if workspace else None, _handshake, agent, **options)
-
-
-def _handshake(words: list[str], variables: dict[str, str]) -> "Answer":
-    import json
-    import logging
-    import tempfile
-
-    import anyio
-    from mcp import Client, StdioServerParameters, stdio_client
-
-    from linkgit.ops.verify import Answer
-
-    async def talk() -> Answer:
-        server = StdioServerParameters(command=words[0], args=words[1:], env=dict(os.environ) | variables)
-        with anyio.fail_after(HANDSHAKE_SECONDS):
-            async with Client(stdio_client(server, errlog=log)) as client:
-                tools = [tool.name for tool in (await client.list_tools()).tools]
-                reply = await client.call_tool("status" if "status" in tools else "link_status", {})
-                status = json.loads(reply.content[0].model_dump()["text"])
-                return Answer(str(client.protocol_version), tools, status)
-
-    logging.getLogger("mcp").addHandler(logging.NullHandler())  # It would print tracebacks.
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
-        try:
-            return anyio.run(talk)
-        except Exception as error:  # The SDK has many kinds, and wraps them in groups.
-            log.seek(0)
-            said = log.read().strip().rpartition("\n")[2] or getattr(error, "strerror", "")
-            raise LinkError(f"{shlex.join(words)} did not answer. {said or ''}".strip()) from None
+    return verify(find_workspace(workspace) if workspace else None, handshake, agent, **options)
 
 
 @command("welcome", _tour)

@@ -29,10 +29,10 @@ _MODULES = (
 )
 _SECTIONS = {
     "Every day": ("remember", "recall", "review", "list", "show", "edit", "archive-memory", "forget-memory"),
-    "In a code repository": ("stale", "why", "compile", "git-hooks"),
+    "In a code repository": ("stale", "why", "compile", "git-hooks", "enforce"),
     "History": ("log", "diff", "blame", "undo"),
-    "Share": ("sync", "team-sync", "import", "resolve"),
-    "Set up": ("init", "status", "proof", "mcp", "completion"),
+    "Share": ("sync", "team-sync", "handoff", "import"),
+    "Set up": ("setup", "connect", "status", "proof"),
 }
 
 
