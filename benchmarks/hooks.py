@@ -74,9 +74,8 @@ def score(link_bin: Path, our_bin: Path, folder: Path) -> None:
             add_rules(program, spellings["rules"], random.Random(2))
             caught = sum(is_held_up(program, line) for line in spellings["ruled"])
             spared = sum(not is_held_up(program, line) for line in spellings["innocent"])
-            print(
-                f"| {name} | {label} | {caught} of {len(spellings['ruled'])} | {spared} of {len(spellings['innocent'])} |"
-            )
+            ruled, innocent = len(spellings["ruled"]), len(spellings["innocent"])
+            print(f"| {name} | {label} | {caught} of {ruled} | {spared} of {innocent} |")
 
 
 def main() -> None:

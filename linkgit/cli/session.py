@@ -184,8 +184,9 @@ def wins(workspace: Workspace, limit: int, project: str) -> Result:
 
 def _audit(result: Result) -> str:
     rows = [[f"{it['count']:,}", it["message"]] for it in result["risk_factors"]]
+    stored = text.counted(result["profile"]["memory_count"])
     return text.lines(
-        f"{text.counted(result['profile']['memory_count'])}; {'some need attention' if rows else 'nothing needs attention'}.",
+        f"{stored}; {'some need attention' if rows else 'nothing needs attention'}.",
         text.indented(text.table(rows)),
         *(text.inert(f"Next: {it['command']}") for it in result["next_actions"]),
     )

@@ -11,7 +11,8 @@ _SHELLS = frozenset("sh bash zsh dash ksh fish su script pwsh powershell cmd flo
 _TAKE_A_LINE = frozenset("eval watch ssh parallel iex invoke-expression".split())
 _PREFIXES = frozenset(
     "sudo doas env command builtin exec time nice ionice nohup timeout gtimeout stdbuf setsid xargs caffeinate "
-    "chronic unbuffer strace busybox coproc noglob npx bunx pnpx uvx corepack xvfb-run dotenv cross-env wsl flock".split()
+    "chronic unbuffer strace busybox coproc noglob npx bunx pnpx uvx corepack "
+    "xvfb-run dotenv cross-env wsl flock".split()
 )
 # Programs that run another after one of these words.
 _RUNNERS = {

@@ -12,7 +12,8 @@ _AGENT_HOOKS = ("session-start", "session-end", "prompt-check", "pre-tool", "pos
 _GIT_HOOKS = ("pre-commit", "post-commit", "post-merge", "post-checkout", "post-rewrite")
 _TAKE_A_VALUE = ("--agent", "--emit", "--limit", "--project")
 _MOST_INPUT_BYTES = 64 * 1024 * 1024
-_USAGE = f"""Usage: lnk hook EVENT [WORKSPACE] [--agent NAME] [--emit text|cursor] [--limit N] [--project NAME] [--explain]
+_USAGE = f"""Usage: lnk hook EVENT [WORKSPACE] [--agent NAME] [--emit text|cursor] [--limit N]
+                      [--project NAME] [--explain]
 
   Agents run {", ".join(_AGENT_HOOKS)},
   with the event's JSON on standard input. `lnk setup` arranges that.

@@ -106,7 +106,8 @@ def review(
     keep: str | int = "",
     text: str = "",
 ) -> Result:
-    """Actions: inbox, profile, log, audit, wins, receipt; and with identifier: explain, approve, archive, restore, forget (with confirm),
+    """Actions: inbox, profile, log, audit, wins, receipt; and with identifier:
+    explain, approve, archive, restore, forget (with confirm),
     resolve (shows the versions; then pass keep, a number or "both", or text). Approving and forgetting ask the person.
     """
     tool = _choose(_REVIEW, action)

@@ -76,7 +76,7 @@ def stale_findings(results: Sequence[Located]) -> list[Result]:
     for file, reference, outcome in results:
         if outcome.is_stale:
             finding = found.setdefault(
-                (file.path, outcome.message),
+                (file.path, outcome.witnesses[0] if reference.kind == "path" else outcome.message),
                 {
                     "kind": "stale",
                     "file": file.path,

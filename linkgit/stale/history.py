@@ -18,7 +18,7 @@ _CHECKPOINTS = 8
 _RECENT_COMMITS = 30
 _MOST_RENAME_CANDIDATES = 200
 _MOST_NAMESAKES = 5
-_SIMILAR = 0.5
+_SIMILAR, _CLEAR_LEAD = 0.5, 0.1
 _LOG = (
     *("log", "--raw", "-z", "--root", "--no-abbrev", "--no-renames", "--no-color", "--no-show-signature"),
     *("--diff-merges=dense-combined", "--date-order", "--encoding=UTF-8", "--format=%x01%H %as %an"),
@@ -151,16 +151,16 @@ class History:
         return self._most_alike(deletion, alike[:_MOST_RENAME_CANDIDATES], namesake_bonus=2)
 
     def _most_alike(self, deletion: Change, candidates: list[Change], *, namesake_bonus: int = 1) -> str:
-        lines, best, best_score = _lines(self.before(deletion)), "", _SIMILAR
+        """Empty if none is alike, or if two are about as alike, as files made from one template are."""
+        lines, scores = _lines(self.before(deletion)), [(0.0, ""), (0.0, "")]
         for change in candidates if lines else ():
             others = _lines(self.after(change))
-            score = len(lines & others) / max(len(lines), len(others))
-            score *= namesake_bonus if posixpath.basename(change.path) == posixpath.basename(deletion.path) else 1
-            if score >= best_score and (score > best_score or not best):
-                best, best_score = change.path, score
-            if score >= 1:
-                break
-        return best
+            bonus = namesake_bonus if posixpath.basename(change.path) == posixpath.basename(deletion.path) else 1
+            if (score := bonus * len(lines & others) / max(len(lines), len(others))) >= 1:
+                return change.path
+            scores.append((score, change.path))
+        (best_score, best), (runner_up, _) = sorted(scores, reverse=True)[:2]
+        return best if best_score >= max(_SIMILAR, runner_up + _CLEAR_LEAD) else ""
 
     def _read(self, path: str, blob: str) -> bytes:
         data = self._tree.read(path) if blob == TODAY else self._git.blob(blob) if blob not in ("", NO_CONTENT) else b""

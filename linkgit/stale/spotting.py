@@ -106,8 +106,9 @@ def _in_prose(text: str) -> Iterator[Reference]:
 
 def _in_span(code: str, start: int, value: str) -> Iterator[Reference]:
     if whole := _WHOLE_NAME.fullmatch(code):
-        if not _VARIABLE.fullmatch(whole[1].lstrip("$")):
-            yield Reference("symbol", _dotted(whole[1]), 0, start + whole.start(1), "call" if whole[2] else "")
+        is_template = re.fullmatch(r"[A-Za-z][a-z]*<\w{2,}>", code)  # Such as `Theme<Name>`.
+        if not is_template and not _VARIABLE.fullmatch(whole[1].lstrip("$")):
+            yield Reference("symbol", _dotted(whole[1]), 0, start + whole.start(1), "call" * ("(" in code))
         if value:
             yield Reference("constant", _dotted(whole[1]), 0, start + whole.start(1), value)
         if whole[2]:

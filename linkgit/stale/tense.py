@@ -68,7 +68,8 @@ _EXAMPLE = _any(
 _NAMING = _any(r"\b(?:camel|pascal|(?:upper_|screaming_)?snake|kebab)[ _-]?case\b", r"\bnaming\b")
 # In a heading, the line that introduces a list, or a comment in a sample.
 _LEAD_DENIES = _any(
-    r"^\W*(?:\w+ ){0,2}(?:(?<!to )avoid|never|don['’]?ts?|do not|bad|wrong|incorrect|anti-?patterns?|forbidden|banned|old)\b",
+    r"^\W*(?:\w+ ){0,2}(?:(?<!to )avoid|never|don['’]?ts?|do not"
+    r"|bad|wrong|incorrect|anti-?patterns?|forbidden|banned|old)\b",
     r"\b(?:removed|deleted|deprecated|obsolete|retired|no longer|migration notes)\b|\bavoid\W*$|[❌🚫]",
     r"\b(?:breaking|recent) changes\b|^\W*(?:before|history)\W*$",
 )
