@@ -6,14 +6,13 @@ python benchmarks/hooks.py [--sizes 100 1000 10000] [--runs 15] [--seed 1]
 import json
 import random
 import subprocess
-import sys
 import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import corpus
-from speed import HERE, Program, cell, installed, medians, parse_options, prepare, print_table, run
+from speed import HERE, Program, cell, compare, installed, medians, prepare, run
 
 TARGETS = {
     "session-start": {100: 2.5, 1000: 8, 10_000: 40},
@@ -78,17 +77,7 @@ def score(link_bin: Path, our_bin: Path, folder: Path) -> None:
             print(f"| {name} | {label} | {caught} of {ruled} | {spared} of {innocent} |")
 
 
-def main() -> None:
-    options = parse_options(__doc__, sizes=[100, 1000, 10_000])
-    columns = []
-    with installed() as (link_bin, our_bin, folder):
-        for size in options.sizes:
-            print(f"Timing {size:,} memories...", file=sys.stderr)
-            rng = random.Random(f"{options.seed} {size}")
-            columns.append(measure(prepare(link_bin, our_bin, folder, size, rng), size, options.runs + 2, rng))
-        print_table(options.sizes, columns)
-        score(link_bin, our_bin, folder)
-
-
 if __name__ == "__main__":
-    main()
+    compare(__doc__, measure)
+    with installed() as programs:
+        score(*programs)

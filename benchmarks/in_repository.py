@@ -7,7 +7,6 @@ import json
 import os
 import random
 import subprocess
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,12 +16,9 @@ from speed import (
     Program,
     cell,
     command,
-    installed,
+    compare,
     mcp_recall,
     medians,
-    parse_options,
-    prepare,
-    print_table,
     run,
 )
 
@@ -103,6 +99,7 @@ def added_by_pre_commit(ours: Program, rounds: int, rng: random.Random) -> float
 
 
 def measure(pair: tuple[Program, Program], size: int, rounds: int, rng: random.Random) -> dict[str, str]:
+    create_repository(Path.home() / f"repo-{size}", rng)
     name_code(pair, rng)
     claims = [corpus.new_claim(rng) + about_code(rng) for _ in range(rounds)]
     times = {"remember, with an anchor": medians([command(it, "remember", "created") for it in pair], claims)}
@@ -117,18 +114,5 @@ def measure(pair: tuple[Program, Program], size: int, rounds: int, rng: random.R
     return cells | {"pre-commit adds": f"{added_by_pre_commit(pair[1], rounds, rng):.0f} ms"}
 
 
-def main() -> None:
-    options = parse_options(__doc__, sizes=[100, 1000, 10_000])
-    columns = []
-    with installed() as (link_bin, our_bin, folder):
-        for size in options.sizes:
-            print(f"Timing {size:,} memories...", file=sys.stderr)
-            rng = random.Random(f"{options.seed} {size}")
-            pair = prepare(link_bin, our_bin, folder, size, rng)
-            create_repository(folder / f"repo-{size}", rng)
-            columns.append(measure(pair, size, options.runs + 2, rng))
-    print_table(options.sizes, columns)
-
-
 if __name__ == "__main__":
-    main()
+    compare(__doc__, measure)

@@ -153,8 +153,11 @@ def installed() -> Iterator[tuple[Path, Path, Path]]:
         yield link_bin, our_bin, Path(scratch)
 
 
-def main() -> None:
-    options = parse_options(__doc__, sizes=[100, 1000, 10_000])
+def compare(
+    description: str, measure: Callable[[tuple[Program, Program], int, int, random.Random], dict[str, str]]
+) -> None:
+    """Print a table with a column for each size of workspace."""
+    options = parse_options(description, sizes=[100, 1000, 10_000])
     columns = []
     with installed() as (link_bin, our_bin, folder):
         for size in options.sizes:
@@ -165,4 +168,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    compare(__doc__, measure)

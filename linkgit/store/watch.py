@@ -28,6 +28,7 @@ class Watcher:
         self._inbox = workspace.root / LOCAL_INBOX
         self._lock = threading.Lock()
         self._events: Generator[set[tuple[watchfiles.Change, str]], None, None] | None = None
+        self._folders: list[Path] = []
         self._failures = 0
         self._stamps: Stamps = {}
         self._trusted_until = 0.0
@@ -52,11 +53,13 @@ class Watcher:
 
     def _catch_up(self) -> bool:
         wiki = self._root / "wiki"
-        has_changed = self._events is None or self._inbox.exists()  # Seldom there, so it is scanned instead.
-        if self._events is None:
+        folders = [wiki, self._inbox] if self._inbox.exists() else [wiki]
+        has_changed = self._events is None or folders != self._folders
+        if self._events is None or has_changed:
+            self._folders = folders
             self._signals.parent.mkdir(exist_ok=True)
             self._signals.mkdir(exist_ok=True)
-            self._events = _watch(wiki, self._signals)
+            self._events = _watch(*folders, self._signals)
             next(self._events)
         signal = self._signals / uuid.uuid4().hex
         signal.touch()
@@ -64,7 +67,7 @@ class Watcher:
         deadline = time.monotonic() + _CATCH_UP_SECONDS
         while time.monotonic() < deadline:
             paths = {Path(path) for _, path in next(self._events, ())}
-            if wiki in paths:
+            if not paths.isdisjoint(folders):
                 raise OSError("The watched folder itself was moved or replaced.")
             has_changed = has_changed or any(path.parent != self._signals for path in paths)
             if signal in paths:
