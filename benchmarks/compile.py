@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import corpus
-from speed import Program, cell, installed, medians, parse_options, prepare, run
+from speed import Program, cell, installed, medians, parse_options, prepare, print_table, run
 
 GOALS = {100: 1, 1000: 1.5, 10_000: 8}
 # Private memories are only listed. Shared ones are all candidates, and most of a large workspace is shed.
@@ -61,10 +61,7 @@ def main() -> None:
                 pair = prepare(link_bin, our_bin, scratch / visibility, size, random.Random(f"{options.seed} {size}"))
                 repo = code_repository(scratch / visibility / f"shop-{size}")
                 column |= measure(pair, repo, size, [""] * (options.runs + 2), label)
-    print("| Link / linkgit | " + " | ".join(f"{size:,} memories" for size in options.sizes) + " |")
-    print("|---" * (len(columns) + 1) + "|")
-    for row in columns[0]:
-        print(f"| {row} | " + " | ".join(column[row] for column in columns) + " |")
+    print_table(options.sizes, columns)
 
 
 if __name__ == "__main__":

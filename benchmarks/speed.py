@@ -153,9 +153,10 @@ def installed() -> Iterator[tuple[Path, Path, Path]]:
         yield link_bin, our_bin, Path(scratch)
 
 
-def compare(
-    description: str, measure: Callable[[tuple[Program, Program], int, int, random.Random], dict[str, str]]
-) -> None:
+Measure = Callable[[tuple[Program, Program], int, int, random.Random], dict[str, str]]
+
+
+def compare(description: str, measure: Measure) -> None:
     """Print a table with a column for each size of workspace."""
     options = parse_options(description, sizes=[100, 1000, 10_000])
     columns = []
