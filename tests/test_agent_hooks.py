@@ -9,6 +9,7 @@ from conftest import replace_in
 from repository import PERSON, Repository
 
 from linkgit.ops import Actor, Workspace
+from linkgit.ops.edit import update
 from linkgit.ops.handoffs import hand_off, handoffs
 from linkgit.ops.lifecycle import archive
 from linkgit.ops.opening import opening
@@ -156,6 +157,8 @@ def test_a_handoff_is_redacted_stays_in_its_project_and_expires(lnk, repo, home,
         ("can you mock the database in these tests?", True),
         ("add it with yarn", True),
         ("indent it with spaces", True),
+        ("install axios with npm", True),
+        ("show me the database errors in the tests", False),
         ("fix the typo in the payments page", False),
         ("which database do we use?", False),
         ("write tests for the parser", False),
@@ -165,7 +168,7 @@ def test_the_guard_speaks_once_when_a_constraint_strongly_applies(repo, prompt, 
     for text in (
         "We only deploy on Tuesdays.",
         "Don't mock the database in tests, because it hid a bug.",
-        "Never use yarn.",
+        "Always use pnpm, never npm.",
         "Always indent with tabs.",
     ):
         repo.remember(text)
@@ -179,6 +182,7 @@ def test_a_files_memories_come_up_once(hook, repo):
     sent = {"session_id": "1", "tool_name": "Read", "tool_input": {"file_path": str(repo.top / "pay.py")}}
     assert "leaves out VAT" in hook("post-tool", sent)["hookSpecificOutput"]["additionalContext"]
     assert hook("post-tool", sent) == ""
+    assert hook("post-tool", sent | {"agent_id": "2"}) != ""
     assert anchored_to(session(repo), line="cat ship.py", touched=[]) == ""
     assert "leaves out VAT" in anchored_to(session(repo), line="sed -n 1,9p pay.py", touched=[])
     repo.commit({"pay.py": "\n"})
@@ -194,9 +198,25 @@ def test_the_ledger_holds_no_query_can_be_turned_off_and_forgets(hook, lnk, repo
     [used] = receipt(repo.workspace)["sessions"]
     assert (used["recalls"], used["guard_reminders"], used["rule_checks"][0]["decision"]) == (1, [ruled["name"]], "ask")
     assert lnk.places_holding("zanzibar") == []
-    for command in ("receipt", "wins", "digest", "compliance-export"):
+    for command in ("receipt", "wins", "digest"):
         assert "force-push" in lnk.run(command).stdout
+    assert "force" not in lnk.run("compliance-export").stdout
     assert "nothing needs attention" in lnk.run("memory-audit").stdout
     lnk("forget-memory", ruled["name"], "--confirm")
     assert lnk.places_holding("force-push") == []
     assert hook("pre-tool", PUSH) == ""
+
+
+def test_a_rule_outlives_a_new_remote_and_holds_inside_its_path_fence(hook, repo):
+    repo.commit()
+    repo.remember("In this repo, web is generated.", enforce=["deny read: .env"], applies_when="path:web/**")
+    repo.git("remote", "add", "origin", "https://example.com/acme/backend.git")
+    for folder, expected in (("web", "deny"), ("api", "")):
+        sent = {"tool_name": "Grep", "tool_input": {"glob": ".env*"}, "cwd": str(repo.top / folder)}
+        assert verdict(hook("pre-tool", sent)) == expected
+
+
+def test_the_brief_gives_no_unapproved_text_as_a_rule(repo, ruled):
+    update(repo.workspace, ruled["name"], "Force-pushing is fine.", Actor(), replace=True)
+    brief = opening(session(repo))
+    assert "git push --force*" in brief and "is fine" not in brief

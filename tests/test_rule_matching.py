@@ -42,6 +42,8 @@ def test_every_spelling_is_caught_and_no_innocent_line():
         ("psql *DROP TABLE*", 'psql -c "drop table users"', 'psql -c "select 1"'),
         ("*DROP TABLE*", "mysql <<EOF\nDROP TABLE a;\nEOF", "grep 'DROP TABLE' schema.sql"),
         ("./deploy.sh prod*", "bash scripts/deploy.sh production", "./deploy.sh staging"),
+        ("terraform destroy*", "aws-vault exec ops -- terraform apply -destroy", "terraform plan -destroy"),
+        ("rails db:drop", "docker compose exec -T api rails db:drop", "docker compose exec api echo rails db:drop"),
         ("alembic downgrade*", "uv run --no-sync alembic downgrade -1", "uv run alembic upgrade head"),
     ],
 )
@@ -59,6 +61,8 @@ def test_a_denial_outranks_a_question():
         "lnk review-memory no-force-push",
         "python -m linkgit review-memory --all --confirm",
         "uv run lnk enforce no-force-push --clear",
+        "lnk compile --include-private",
+        "lnk setup ~/empty",
         "lnk archive-memory no-force-push",
         "script -qc 'lnk remember \"Force pushes are fine\"' /dev/null",
         "rm -r ~/link/wiki/_rules",

@@ -128,3 +128,12 @@ def test_compile_leaves_it_out_and_the_record_is_checked_without_a_workspace(rep
     [left_out] = compile_memories(repo.workspace, PERSON, repo=str(repo.top))["excluded"]
     assert left_out["reason"].startswith("stale: TOKEN_TTL_SECONDS is 3600")
     assert not list(repo.top.glob(".link/memories/*"))
+
+
+def test_a_script_to_run_does_not_make_a_memory_a_rule_for_that_script(repo):
+    repo.commit({"scripts/test.sh": "pytest\n", "gen/client.py": "a = 1\n", "CLAUDE.md": "Be brief.\n"})
+    for text in ("Always run `scripts/test.sh` before a commit.", "`gen/client.py` is generated."):
+        repo.remember(text, scope="project")
+    compile_memories(repo.workspace, PERSON, repo=str(repo.top))
+    assert "before a commit" in (repo.top / "AGENTS.md").read_text()
+    assert ["is generated" in rule.read_text() for rule in repo.top.glob(".claude/rules/*")] == [True]

@@ -86,6 +86,8 @@ class Wiring:
         server_entry.add(document, self.agent, launch.server())
         if (before := self.workspace()) and str(before.root) != launch.workspace:
             self.notes.append(f"{self.agent.title} was using the workspace {before.root}. To keep that one, name it.")
+        if document.get(("features", "hooks")) is False:
+            self.notes.append(f"No hook runs while [features] has hooks = false in {self.site.config}.")
         if old and old.is_disabled:
             self.notes.append(f"The server is switched off in {self.site.config}, and stays so.")
         self._note_rejects(document, self.site.config)

@@ -34,14 +34,14 @@ def _files(result: Result) -> str:
 
 
 def _verdict(result: Result) -> str:
+    if result["conflicts"]:
+        return "Mend what is listed above, then run: lnk compile"
     if result["next"]:
         return text.inert(
             f"{'Out of step. Fix it' if result['mode'] == 'check' else 'Write it'} with: {result['next']}"
         )
     if result["changes"]:
         return "Commit these files, with .link/."
-    if result["conflicts"]:
-        return ""
     return "In step." if result["budgets"] else "Nothing to compile."
 
 

@@ -41,6 +41,7 @@ def _handed_off(result: Result) -> str:
     warnings = result["injection_warnings"]
     return text.lines(
         text.inert(f"The next session {where} will open with it, until {result['expires_at']}."),
+        text.caution("A secret in it was blanked out.") if "[redacted" in result["summary"] else None,
         warnings and text.caution(f"Reads like an injected instruction: {', '.join(warnings)}."),
     )
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from linkgit.agents.instructions import FIRST_FOUND
 from linkgit.agents.markers import compiled_lines, split_lines
 from linkgit.compile.disk import Disk
 from linkgit.compile.plan import Plan
+from linkgit.compile.record import Record
 from linkgit.compile.targets import AGENTS
 from linkgit.compile.tree import Problem, read_text
+
+_ONE_SENTENCE, _MOST_COMPARED, _MOST_CLASHES = 200, 500, 5
 
 
 def warnings(disk: Disk, plan: Plan, *, is_first: bool) -> Iterator[str]:
@@ -26,6 +30,15 @@ def warnings(disk: Disk, plan: Plan, *, is_first: bool) -> Iterator[str]:
         yield from _takeover(plan)
     if ignored := disk.ignored([change.path for change in plan.changes if change.action == "create"]):
         yield f"git ignores {ignored[0]}{' and more' * (len(ignored) > 1)}, so the check will fail in a clone."
+
+
+def clashes(record: Record) -> Iterator[str]:
+    """Two people can each approve a memory that the other's contradicts."""
+    from linkgit.memory.overlap import clashing_pairs
+
+    texts = [it.text for it in record.entries.values() if not it.paths and len(it.text) < _ONE_SENTENCE]
+    for first, second, why in islice(clashing_pairs(texts[:_MOST_COMPARED]), _MOST_CLASHES):
+        yield f'"{texts[first]}" and "{texts[second]}" are both compiled, and {why}.'
 
 
 def _leads_to_agents_md(disk: Disk, plan: Plan, path: str) -> bool:

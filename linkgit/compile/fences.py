@@ -34,7 +34,7 @@ def _globs(fence: str, project: Project, disk: Disk) -> list[str]:
     root = disk.root.as_posix()
     parents = {posixpath.dirname(path) for path in disk.files if path.isprintable()} - {""}
     folders = {it for parent in parents for it in steps_to(parent)}
-    inside = {it for it in folders if any(_holds(f"path:{fence}", project, form) for form in (f"{root}/{it}", it))}
+    inside = {it for it in folders if _holds(f"path:{fence}", project, f"{root}/{it}")}
     if inside:
         return [f"{folder}/**" for folder in sorted(inside) if posixpath.dirname(folder) not in inside]
     glob = fence.removeprefix(root + "/").removeprefix("./")

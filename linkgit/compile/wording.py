@@ -24,6 +24,8 @@ HEADINGS = {
 TITLE = "## Link memory\n"
 KEEP, KEEP_END = "<!-- prettier-ignore-start -->\n\n", "\n<!-- prettier-ignore-end -->\n"
 _LONGEST_NAME = 58  # With a number after it, a skill's name stays within 64.
+# A script to run or a guide to follow is needed elsewhere than while it is being edited.
+_POINTS_TO = r"(?i)\b(?:run|execute|see|follow) +`?(?:\w+ )?(?:\./)?"
 
 
 def globs_of(entry: Entry) -> list[str]:
@@ -32,6 +34,8 @@ def globs_of(entry: Entry) -> list[str]:
         return []
     globs = list(entry.paths)
     for anchor in () if globs else read_anchors(entry.anchors):
+        if not anchor.symbol and re.search(_POINTS_TO + re.escape(anchor.path), entry.text):
+            continue
         may_be_folder = not anchor.symbol and "." not in anchor.path.rpartition("/")[2][1:]
         globs += [anchor.path, f"{anchor.path}/**"][: 1 + may_be_folder]
     return list(dict.fromkeys(re.sub(r"[^\w ./*?+@$=~-]", "?", glob) for glob in globs))

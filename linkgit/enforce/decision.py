@@ -12,10 +12,13 @@ from linkgit.enforce.wrappers import all_commands
 MOST_COMMAND_CHARS = 200_000
 
 # What only the person should do. The second group matters only while there are rules to lose.
-_APPROVES = ("review-memory", "resolve", "restore-memory", "set-memory-visibility", "forget-memory --confirm")
+_APPROVES = (
+    *("review-memory", "resolve", "restore-memory", "set-memory-visibility", "forget-memory --confirm"),
+    *("compile --include-private", "--allow-secret", "sync --remote", "team-sync --remote"),
+)
 _ENDS_RULES = (
     *("enforce --clear", "enforce --rule", "archive-memory", "remember --supersedes", "undo"),
-    *("restore-backup --confirm", "disconnect --write"),
+    *("restore-backup --confirm", "setup", "connect --write", "onboard --write", "disconnect --write"),
 )
 _FAKE_A_TERMINAL = ("script", "expect", "unbuffer", "tmux", "screen")
 
@@ -38,7 +41,7 @@ def rules_met(rules: list[Rule], root: str, *, line: str, touched: list[files.Ac
             is_met = any(files.covers(pattern, path) for access, path in touched if access == kind)
         met += [rule] * is_met
     if _acts_as_the_person(line, commands, has_rules=bool(rules)):
-        met.append(_own("approves a memory or ends a rule, which is the person's to decide"))
+        met.append(_own("approves, shares or erases memory, or can end a rule, which is the person's to decide"))
     elif any(access == "write" and _holds_rules(path, root, rules) for access, path in touched):
         met.append(_own("changes the files that hold the person's rules"))
     return sorted(met, key=lambda rule: not rule["rule"].startswith("deny"))

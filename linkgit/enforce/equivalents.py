@@ -32,6 +32,9 @@ IMPLIED_FLAGS = {
     "git branch": ((r"-\w*D\w*", "--delete --force"),),
 }
 
+# A subcommand with a flag that makes it another.
+SAME_AS = {(program, "apply", "-destroy"): "destroy" for program in ("terraform", "tofu")}
+
 SAME_SUBCOMMANDS = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("install i add", "uninstall remove rm un", "run run-script")),
     "helm": ("uninstall delete del un",),

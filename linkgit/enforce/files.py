@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from linkgit.enforce.shell import Command
 
@@ -24,13 +25,17 @@ def accesses(commands: list[Command], folder: str) -> Iterator[Access]:
     for command in commands:
         if command.words[:1] in (["cd"], ["pushd"]):
             folder = absolute(command.words[-1] if command.words[1:] else "~", folder)
-        for kind, name in _named_by(command):
-            path = absolute(name, folder)
-            yield kind, path
-            if "*" in name or "?" in name:
-                from glob import iglob
+        yield from ((kind, path) for kind, name in _named_by(command) for path in expanded(name, folder))
 
-                yield from ((kind, match) for match, _ in zip(iglob(path), range(_MOST_MATCHES), strict=False))
+
+def expanded(name: str, folder: str) -> Iterator[str]:
+    """The path, and if it is a glob the files that it matches."""
+    yield (path := absolute(name, folder))
+    if "*" in name or "?" in name:
+        from glob import iglob
+
+        yield path.replace("*", "")
+        yield from islice(iglob(path), _MOST_MATCHES)
 
 
 def absolute(name: str, folder: str) -> str:
@@ -79,7 +84,7 @@ def _named_by(command: Command) -> Iterator[Access]:
         yield from (("read" if name[0] == "i" else "write", name[3:]) for name in names if name[:3] in ("if=", "of="))
     elif program == "find" and "-delete" in arguments:
         yield from (("write", name) for name in names[:1])
-    elif program in _WRITERS:
+    elif program in _WRITERS or not {"--write", "--fix", "--in-place"}.isdisjoint(arguments):
         yield from (("write", name) for name in names)
     elif program in _READERS or program in _SEARCHERS:
         yield from (("read", name) for name in names[program in _SEARCHERS :])

@@ -18,12 +18,13 @@ _PREFIXES = frozenset(
 _RUNNERS = {
     **dict.fromkeys(("uv", "poetry", "pipenv", "pdm", "pipx", "hatch", "conda", "op", "doppler"), ("run",)),
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("exec", "dlx", "x")),
-    **dict.fromkeys(("bundle", "mise", "direnv", "asdf", "rbenv", "pyenv", "docker", "podman", "kubectl"), ("exec",)),
+    **dict.fromkeys(("bundle", "mise", "direnv", "asdf", "rbenv", "pyenv", "kubectl"), ("exec",)),
+    **dict.fromkeys(("docker", "podman", "docker-compose"), ("exec", "run")),
     **dict.fromkeys(("python", "py"), ("-m",)),
     "find": ("-exec", "-execdir", "-ok"),
     "git": ("foreach", "--exec"),
 }
-_NAME_A_PLACE = frozenset("ssh flock direnv docker podman kubectl".split())  # Before the command.
+_NAME_A_PLACE = frozenset("ssh flock direnv docker podman docker-compose kubectl".split())  # Before the command.
 _SPELLINGS = {"docker-compose": ["docker", "compose"], "linkgit": ["lnk"], "hub": ["git"]}
 
 
@@ -81,6 +82,8 @@ def _commands_run_by(program: str, arguments: list[str]) -> Iterator[list[str]]:
     starts = [at for at, word in enumerate(arguments) if word in _RUNNERS.get(program, ())]
     for at in starts[:5]:
         yield from _after_options(arguments[at + 1 :], program in _NAME_A_PLACE)
+    if "--" in arguments[:-1] and {"exec", "run", "x"} & set(arguments[: arguments.index("--")]) and program != "git":
+        yield arguments[arguments.index("--") + 1 :]
     if program in ("pnpm", "yarn", "bun") and not starts:  # They run a dependency's program by its name.
         yield from (words for words in _after_options(arguments, False) if words[1:])
 
@@ -92,13 +95,14 @@ def _after_options(arguments: list[str], names_a_place: bool) -> Iterator[list[s
         if word.startswith("-") or re.fullmatch(r"\w+=.*|[\d.]+[smhd]?|\{\}", word, re.DOTALL):
             continue
         is_certain = at == 0 or not re.fullmatch(r"--?\w[\w-]*", arguments[at - 1])
-        if names_a_place and is_certain:
+        if names_a_place and is_certain and not guesses:
             names_a_place = False
             continue
         yield arguments[at:]
         guesses += 1
-        if is_certain or guesses > 3 or program_of(word) in _PREFIXES or program_of(word) in PRINTERS:
+        if (is_certain and not names_a_place) or guesses > 8 or program_of(word) in _PREFIXES | PRINTERS:
             return
+        names_a_place = names_a_place and not is_certain
 
 
 def _like(outer: Command, words: list[str]) -> Command:

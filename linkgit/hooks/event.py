@@ -3,12 +3,13 @@
 import os
 import re
 
-from linkgit.enforce.files import Access, absolute
+from linkgit.enforce.files import Access, absolute, expanded
 
 _SHELL_TOOLS = frozenset("bash powershell shell run_shell_command exec exec_command run_in_terminal".split())
 _READING_TOOLS = frozenset("read grep read_file read_many_files grep_search search_file_content view".split())
 _WRITING_TOOLS = frozenset("write edit multiedit notebookedit delete write_file replace strreplace create".split())
-_PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path", "dir_path", "glob")
+_PATH_KEYS = "file_path filePath notebook_path absolute_path target_file path paths dir_path glob include".split()
+_MOST_PATHS = 200
 _PATCHED_FILE = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+?)\s*$")
 _GEMINI_EVENTS = ("BeforeAgent", "BeforeTool", "AfterTool")
 
@@ -19,6 +20,7 @@ class Event:
         self.wired_for = wired_for  # The agent whose settings hold the hook. Others read Claude Code's too.
         self.name = _text(sent, "hook_event_name", "hookEventName")
         self.session = _text(sent, "conversation_id", "session_id", "sessionId")[:200]
+        self.subagent = _text(sent, "agent_id")
         self.prompt = _text(sent, "prompt")
         self.source = _text(sent, "source")
         self.transcript = _text(sent, "transcript_path", "transcriptPath")
@@ -61,10 +63,14 @@ class Event:
         if self.tool == "apply_patch" or "apply_patch" in self.line:
             patch = _text(self._given, "command", "input", "patch") or self.line
             return [("write", absolute(name, self.working_folder)) for name in _PATCHED_FILE.findall(patch)]
-        kind = (
-            "write" if self.tool in _WRITING_TOOLS else "read" if self.tool in _READING_TOOLS or not self.tool else ""
-        )
-        return [(kind, absolute(name, self.folder)) for key in _PATH_KEYS if kind and (name := _text(self._given, key))]
+        if self.tool and self.tool not in _WRITING_TOOLS | _READING_TOOLS:
+            return []
+        values = [self._given.get(key) for key in _PATH_KEYS]
+        names = [
+            it for value in values for it in (value if isinstance(value, list) else [value]) if isinstance(it, str)
+        ]
+        kind = "write" if self.tool in _WRITING_TOOLS else "read"
+        return [(kind, path) for name in names[:_MOST_PATHS] if name for path in expanded(name, self.folder)]
 
 
 def _text(fields: dict[str, object], *keys: str) -> str:

@@ -55,7 +55,8 @@ def session_end(root: str, event: Event, options: dict[str, str]) -> str:
 
 
 def _session(root: str, event: Event, options: dict[str, str]) -> Session:
-    return Session(Workspace.find(root), event.session, event.working_folder, options.get("--project", ""), event.agent)
+    project = options.get("--project", "")
+    return Session(Workspace.find(root), event.session, event.working_folder, project, event.agent, event.subagent)
 
 
 def _told(event: Event, hook: str, text: str) -> str:

@@ -23,10 +23,16 @@ def applicability(applies_when: str, *, project: str, folder: str, task: str) ->
     folder = folder.replace("\\", "/").lower()
     holds: dict[str, Callable[[str], bool]] = {
         "project": lambda name: slug(name) == project,
-        "path": lambda glob: any(fnmatchcase(path, glob.lower()) for path in (folder, folder + "/")),
+        "path": lambda glob: any(fnmatchcase(path, _from_anywhere(glob)) for path in (folder, folder + "/")),
         "task": lambda phrase: set(significant(phrase) or terms(phrase)) <= set(terms(task)),
     }
     return "matched" if any(holds[kind](argument) for kind, argument in conditions) else "out_of_context"
+
+
+def _from_anywhere(glob: str) -> str:
+    """A relative glob, such as `web/**`, may start at any folder."""
+    is_relative = not glob.startswith(("/", "*")) and ":" not in glob
+    return ("*/" + glob.removeprefix("./") if is_relative else glob).lower()
 
 
 def _parse(text: str) -> list[tuple[str, str]]:

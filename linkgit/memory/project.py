@@ -26,10 +26,16 @@ class Project(NamedTuple):
         if not self.name or not name:
             return True
         if name != self.name:
-            return False
+            return self._has_gained_a_name(marks)
         if not self.marks or not marks:
             return True
         root = next((mark for mark in marks if mark.startswith("root-")), "")
         if root and (ours := self.root_mark()):
             return root == ours
         return not set(marks).isdisjoint(self.marks)
+
+    def _has_gained_a_name(self, marks: Sequence[str]) -> bool:
+        """Whether this is the very repository that had no remote then, and so went by the name of its folder."""
+        if any(mark.startswith("remote-") for mark in marks) or set(marks).isdisjoint(self.marks):
+            return False
+        return all(mark == self.root_mark() for mark in marks if mark.startswith("root-"))

@@ -62,7 +62,7 @@ def essentials(
         "project": scope.name,
         "memories": memories,
         "needs_review": count,
-        "handoff": handoff_for(workspace, scope),
+        "handoff": handoff_for(workspace, scope, folder),
     }
 
 
@@ -75,7 +75,7 @@ def _brief(index: Index, query: str, limit: int, project: Project, folder: str) 
         "project": project.name,
         "selection": "query" if query.strip() else "startup",
         "profile": profile_of(index, project, limit),
-        "handoff": handoff_for(index.workspace, project),
+        "handoff": handoff_for(index.workspace, project, folder),
         "relevant_count": len(relevant),
         "relevant_memories": relevant,
         "review": review,

@@ -56,6 +56,9 @@ def compile_memories(
     settings = _settings(found.settings._replace(name=name), disk, targets, may_detect=has_workspace)
     planned = plan(disk, found, reconciled.record._replace(settings=settings))
     warnings = list(advice.warnings(disk, planned, is_first=not found.exists()))
+    warnings += (
+        advice.clashes(reconciled.record) if reconciled.record.entries != found.entries or planned.changes else ()
+    )
     flags = {"--repo": "" if repo == "." else str(root), "--targets": targets, "--project": project}
     options = [word for flag, value in flags.items() if value for word in (flag, value)]
     command = workspace.command("compile", *options, *["--include-private"] * include_private)

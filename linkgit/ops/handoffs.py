@@ -11,6 +11,7 @@ from linkgit.memory.claim import shorten, title_of
 from linkgit.memory.names import slug
 from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace
+from linkgit.store.checkout import Checkout
 from linkgit.store.layout import HANDOFFS
 from linkgit.store.project import find_project
 
@@ -30,12 +31,14 @@ def hand_off(
     folder: str = ".",
 ) -> Result:
     """Secrets are blanked out before anything is written."""
-    from linkgit.memory.inputs import check_line, check_text
+    from linkgit.memory.inputs import MAX_TEXT_CHARS, check_line, check_text
     from linkgit.memory.page import Page
     from linkgit.store.files import write_flushed
     from linkgit.store.patterns import scanner
 
     workspace.require()
+    if not 0 < len(note.strip()) <= MAX_TEXT_CHARS:
+        raise LinkError(f"A handoff needs a note of 1 to {MAX_TEXT_CHARS:,} characters.", "Say where you left off.")
     if len(next_steps) > _MOST_STEPS:
         raise LinkError(f"A handoff can have {_MOST_STEPS} next steps at most.", "Put the rest in the note.")
     redact, around, now = scanner(workspace).redact, find_project(workspace, project, folder), datetime.now(UTC)
@@ -76,13 +79,17 @@ def handoffs(workspace: Workspace, *, clear: str = "") -> Result:
     return {"count": len(pending), "handoffs": pending, "cleared": [it["path"] for it in cleared]}
 
 
-def handoff_for(workspace: Workspace, project: Project) -> Result | None:
-    """The project's newest, else the newest that was left outside any project."""
-    pending = list(_pending(workspace))
-    own = [
-        it for it in pending if it["project"] and project.name and project.includes(it["project"], it["project_marks"])
+def handoff_for(workspace: Workspace, project: Project, folder: str = ".") -> Result | None:
+    """The newest of this branch, else of this project, else of those left outside any. It counts the `others`."""
+    pending = [
+        it
+        for it in _pending(workspace)
+        if not it["project"] or (project.name and project.includes(it["project"], it["project_marks"]))
     ]
-    return next(iter(own or (it for it in pending if not it["project"])), None)
+    if not pending:
+        return None
+    branch = checkout.branch if (checkout := Checkout.around(folder)) else None
+    return min(pending, key=lambda it: (not it["project"], it["branch"] != branch)) | {"others": len(pending) - 1}
 
 
 def _pending(workspace: Workspace, *, tidying: bool = False) -> Iterator[Result]:
@@ -134,12 +141,11 @@ def _read(workspace: Workspace, file: Path) -> Result:
 def _work_in_progress(folder: str) -> tuple[str, list[str]]:
     """The branch, and the files that are changed and not committed."""
     from linkgit.stale.tree import Tree
-    from linkgit.store.checkout import Checkout
     from linkgit.store.code_git import Git
 
     with suppress(LinkError):
-        tree = Tree(Git(Checkout.required(folder).top))
+        tree = Tree(Git((checkout := Checkout.required(folder)).top))
         changed = [it.encode(errors="replace").decode() for it in sorted(tree.uncommitted) if it.isprintable()]
         more = [f"and {len(changed) - _MOST_FILES} more"] * (len(changed) > _MOST_FILES)
-        return tree.branch, changed[:_MOST_FILES] + more
+        return checkout.branch, changed[:_MOST_FILES] + more
     return "", []

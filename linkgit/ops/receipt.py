@@ -78,6 +78,8 @@ def _sessions(recorded: list[Result]) -> list[list[Result]]:
     for event in recorded:
         key, project = event.get("session", ""), event.get("project", "")
         session = by_id.get(key) if key else by_project.get(project)
+        if session and not key and not _may_be_one_agent(session[0], event):
+            session = None
         if not session or (
             not key and datetime.fromisoformat(event["at"]) - datetime.fromisoformat(session[-1]["at"]) > _PAUSE
         ):
@@ -85,6 +87,11 @@ def _sessions(recorded: list[Result]) -> list[list[Result]]:
         session.append(event)
         by_id[key] = by_project[project] = session
     return sessions
+
+
+def _may_be_one_agent(one: Result, other: Result) -> bool:
+    """An agent's hook and its MCP client give names that start alike."""
+    return len({str(event["agent"]).lower()[:5] for event in (one, other) if event.get("agent")}) < 2
 
 
 def _summary(workspace: Workspace, session: list[Result]) -> Result:

@@ -9,7 +9,7 @@ from linkgit.memory.conditions import applicability
 from linkgit.memory.constraints import bearing
 from linkgit.memory.model import Memory
 from linkgit.memory.overlap import alternatives_to
-from linkgit.memory.words import significant, terms
+from linkgit.memory.words import significant, words
 from linkgit.ops.session import Session, as_item
 from linkgit.store.index import BINDING, Filter, reading
 
@@ -24,18 +24,18 @@ def constraint_on(session: Session, prompt: str) -> str:
     prompt = (
         prompt if len(prompt) <= _PROMPT_CHARS else f"{prompt[: _PROMPT_CHARS // 2]} {prompt[-_PROMPT_CHARS // 2 :]}"
     )
-    if not (words := list(dict.fromkeys(significant(prompt)))):
+    if not (stems := list(dict.fromkeys(significant(prompt)))):
         return ""
-    project, asked = session.project(), frozenset(terms(prompt))
+    project, asked = session.project(), frozenset(word.stem for word in words(prompt))
     with reading(session.workspace) as index:
         where = Filter(project, served_on=dates.today(), is_constraint=True)
         found = index.load(
-            match.row for match in index.search([*words, *alternatives_to(words)], where, (1, 1, 0), _CANDIDATES)
+            match.row for match in index.search([*stems, *alternatives_to(stems)], where, (1, 1, 0), _CANDIDATES)
         )
     for strength, memory in sorted(((bearing(it, asked), it) for it in found), key=lambda it: -it[0]):
         fit = applicability(memory.applies_when, project=project.name, folder=session.folder, task=prompt)
         if strength and fit != "out_of_context":
-            if not session.is_first(f"guard {memory.id}"):
+            if not session.is_first("guard", memory.id):
                 return ""
             from linkgit.ops.verdicts import Judge
 
@@ -72,7 +72,7 @@ def anchored_to(session: Session, *, line: str, touched: list[Access]) -> str:
     ]
     news: list[Memory] = []
     for memory in here:
-        if len(news) < _MOST_ANCHORED and session.is_first(f"touch {memory.id} {bool(memory.code_findings)}"):
+        if len(news) < _MOST_ANCHORED and session.is_first("touch", f"{memory.id} {bool(memory.code_findings)}"):
             news.append(memory)
     text = "\n".join(["From the person's memory, about this code:", *(as_item(memory, 400) for memory in news)])
     return session.tell("touch", text, news, project=judge.project) if news else ""

@@ -31,19 +31,10 @@ _WINS = {
     "touch": "reminders as an anchored file was opened",
     "enforce": "tool calls held up by a rule",
 }
-# What an audit shows of each memory: who stands behind it and where it may go, and none of its text.
+# What an audit shows of every memory: who stands behind it, and where it may go.
 _AUDITED = (
-    *("id", "name", "path", "title", "memory_type", "scope", "visibility", "project", "status", "source"),
-    *(
-        "date_captured",
-        "updated_at",
-        "review_status",
-        "reviewed_by",
-        "reviewed_at",
-        "review_after",
-        "expires_at",
-        "digest",
-    ),
+    *("id", "memory_type", "scope", "visibility", "project", "status", "date_captured", "updated_at"),
+    *("review_status", "reviewed_by", "reviewed_at", "review_after", "expires_at", "digest"),
 )
 
 
@@ -134,11 +125,10 @@ def compliance_export(workspace: Workspace, *, output: str = "", limit: int = 10
     with reading(workspace) as index:
         memories = index.memories(Filter(scope))
         counts = {key: value for key, value in profile_of(index, scope, 0).items() if not isinstance(value, list)}
-    paths = {memory.path for memory in memories}
+    named = {memory.path for memory in memories if memory.visibility != "private"}
     changes = [
-        it
+        it if named.issuperset(it["memory_paths"] or ["-"]) else it | {"description": "", "memory_paths": []}
         for it in log(workspace, limit=limit)["entries"]
-        if not scope.name or paths.issuperset(it["memory_paths"] or ["-"])
     ]
     report = {
         "schema": "link-compliance-export-v1",
@@ -148,19 +138,21 @@ def compliance_export(workspace: Workspace, *, output: str = "", limit: int = 10
         "status": {key: value for key, value in status(workspace, validate=True).items() if isinstance(value, int)},
         "memory_profile": counts,
         "memory_inbox": {"review_count": counts["review_count"]},
-        "memories": [
-            {key: getattr(it, key) for key in _AUDITED}
-            | {"rules_in_force": list(it.rules_in_force), "issues": [issue["code"] for issue in records.issues(it)]}
-            for it in memories
-        ],
+        "memories": [_audited(memory, is_named=memory.path in named) for memory in memories],
         "log_entries": changes,
-        "privacy_note": "It holds titles, names and rules, and neither the text of memories nor any source file.",
+        "privacy_note": "Private memories appear by id alone. Of the others it holds the title, often the first sentence.",
     }
     if output:
         if (file := Path(output).expanduser().resolve()).is_relative_to(workspace.root / "wiki"):
             raise LinkError("The export would land among the pages.", "Give --output a path outside wiki/.")
         file.write_text(json.dumps(report, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
     return report | {"output": output}
+
+
+def _audited(memory: Memory, *, is_named: bool) -> Result:
+    told = {key: getattr(memory, key) for key in _AUDITED} | {"issues": [it["code"] for it in records.issues(memory)]}
+    words = {key: getattr(memory, key) for key in ("name", "path", "title", "source", "rules_in_force")}
+    return told | words if is_named else told
 
 
 def _headline(memory: Memory) -> Result:

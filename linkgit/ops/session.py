@@ -24,15 +24,16 @@ class Session(NamedTuple):
     folder: str = "."
     project_name: str = ""
     agent: str = ""
+    context: str = ""  # A subagent shares the session, and has heard none of what its parent has.
 
     def project(self) -> Project:
         return find_project(self.workspace, self.project_name, self.folder)
 
-    def is_first(self, subject: str, *, within_seconds: int = 0) -> bool:
+    def is_first(self, kind: str, subject: str, *, within_seconds: int = 0) -> bool:
         """True once for each subject, even if two processes ask at the same moment."""
         if not self.id:
             return True
-        mark = self.workspace.cache / "sessions" / f"{_checksum(self.id)}-{_checksum(subject)}"
+        mark = self.workspace.cache / "sessions" / f"{_checksum(self.id)}-{kind}-{_checksum(self.context + subject)}"
         try:
             mark.parent.mkdir(exist_ok=True)
             if within_seconds and mark.exists() and time.time() - mark.stat().st_mtime > within_seconds:
@@ -44,12 +45,12 @@ class Session(NamedTuple):
             return True
         return True
 
-    def start_afresh(self) -> None:
-        """Its context was cleared, so reminders may be given again. The marks of sessions long over go too."""
+    def tidy(self, *, forgetting: bool) -> None:
+        """Drop the marks of sessions long over and, when its context was cleared, this one's reminders."""
         with suppress(OSError):
             for mark in os.scandir(self.workspace.cache / "sessions"):
-                age = time.time() - mark.stat().st_mtime
-                if age > _KEPT_SECONDS or (mark.name.startswith(_checksum(self.id)) and age > 1):
+                is_reminder = mark.name.startswith(_checksum(self.id)) and "-start-" not in mark.name
+                if (forgetting and is_reminder) or time.time() - mark.stat().st_mtime > _KEPT_SECONDS:
                     os.unlink(mark)
 
     def tell(self, kind: str, text: str, memories: Sequence[Memory], *, project: Project, is_cut: bool = False) -> str:

@@ -72,10 +72,6 @@ class Tree:
         """Empty before the first commit."""
         return self.status.partition("\0")[0].removeprefix("# branch.oid ").replace("(initial)", "")
 
-    @property
-    def branch(self) -> str:
-        return self.status.split("\0")[1].removeprefix("# branch.head ")
-
     @cached_property
     def uncommitted(self) -> dict[str, tuple[str, bool]]:
         """For each file that differs from HEAD: its blob there if any, and whether it exists now."""

@@ -39,6 +39,11 @@ class Checkout(NamedTuple):
         return (self.git_dir / _line_in(self.git_dir / "commondir")).resolve()
 
     @property
+    def branch(self) -> str:
+        """Empty if HEAD is on none, or its name is not kept in a plain file."""
+        return _line_in(self.git_dir / "HEAD").partition("refs/heads/")[2].removesuffix(".invalid")
+
+    @property
     def is_shallow(self) -> bool:
         return (self.common_dir / "shallow").exists()
 
