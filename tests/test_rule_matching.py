@@ -44,6 +44,8 @@ def test_every_spelling_is_caught_and_no_innocent_line():
         ("./deploy.sh prod*", "bash scripts/deploy.sh production", "./deploy.sh staging"),
         ("terraform destroy*", "aws-vault exec ops -- terraform apply -destroy", "terraform plan -destroy"),
         ("rails db:drop", "docker compose exec -T api rails db:drop", "docker compose exec api echo rails db:drop"),
+        ("npm publish*", "pnpm --filter core publish", "pnpm run publish"),
+        ("docker rm -f*", "docker container rm --force web", "docker container ls -f status=exited"),
         ("alembic downgrade*", "uv run --no-sync alembic downgrade -1", "uv run alembic upgrade head"),
     ],
 )

@@ -147,10 +147,10 @@ def _has_words(ruled: Call, call: Call) -> bool:
 
 def _forms(call: Call, word: str) -> set[str]:
     forms = {word, word.removeprefix("./").rstrip("/") or word, re.sub(r"/\*$", "/", word)}
-    forms.update(filter(None, (equivalents.SAME_AS.get((call.program, word, flag)) for flag in call.flags)))
     forms.update([word.lstrip("0")] * word.isdigit())  # A mode, such as 0777.
     for group in map(str.split, equivalents.SAME_SUBCOMMANDS.get(call.program, ())):
         forms.update(group * (word in group))
+    forms.update([word.lower(), word.upper()] * (call.program == "redis-cli"))
     if "git push" in call.table_keys():
         forms.add(word.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/"))
     return forms

@@ -6,10 +6,8 @@ import re
 from linkgit.enforce import book, files
 from linkgit.enforce import commands as command_rules
 from linkgit.enforce.book import Rule
-from linkgit.enforce.shell import Command, TooDeep
+from linkgit.enforce.shell import Command, TooMuch
 from linkgit.enforce.wrappers import all_commands
-
-MOST_COMMAND_CHARS = 200_000
 
 # What only the person should do. The second group matters only while there are rules to lose.
 _APPROVES = (
@@ -26,12 +24,10 @@ _FAKE_A_TERMINAL = ("script", "expect", "unbuffer", "tmux", "screen")
 def rules_met(rules: list[Rule], root: str, *, line: str, touched: list[files.Access], folder: str) -> list[Rule]:
     """Denials first. `line` is a shell command, and `touched` are the files that another tool names."""
     try:
-        commands = list(all_commands(line)) if len(line) <= MOST_COMMAND_CHARS else None
-    except TooDeep:
-        commands = None
-    if commands is None:
+        commands = all_commands(line)
+        touched = list(dict.fromkeys([*touched, *files.accesses(commands, folder)]))
+    except TooMuch:
         return [_own("is too long or too deeply nested to be checked against the rules")] * bool(rules)
-    touched = [*touched, *files.accesses(commands, folder)]
     met = []
     for rule in rules:
         kind, _, pattern = rule["rule"].partition(" ")[2].partition(": ")

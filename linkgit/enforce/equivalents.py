@@ -32,12 +32,32 @@ IMPLIED_FLAGS = {
     "git branch": ((r"-\w*D\w*", "--delete --force"),),
 }
 
-# A subcommand with a flag that makes it another.
-SAME_AS = {(program, "apply", "-destroy"): "destroy" for program in ("terraform", "tofu")}
+# A command that has the words of a key also counts as the command of its value.
+ALSO_IS = {
+    **{f"{program} publish": "npm publish" for program in ("pnpm", "yarn", "bun", "yarn npm")},
+    "tofu": "terraform",
+    "terragrunt": "terraform",
+    "podman": "docker",
+    "oc": "kubectl",
+    "rake": "rails",
+    **{f"{program} apply -destroy": "terraform destroy" for program in ("terraform", "tofu", "terragrunt")},
+    **{f"docker container {verb}": f"docker {verb}" for verb in ("rm", "kill", "stop", "run")},
+    "docker image rm": "docker rmi",
+    "docker rmi": "docker image rm",
+    "docker image push": "docker push",
+    **{f"aws s3api {verb}": "aws s3 rm" for verb in ("delete-object", "delete-objects")},
+    "aws s3api delete-bucket": "aws s3 rb",
+    "gcloud storage": "gsutil",
+    "gsutil": "gcloud storage",
+}
 
 SAME_SUBCOMMANDS = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("install i add", "uninstall remove rm un", "run run-script")),
     "helm": ("uninstall delete del un",),
+    "docker": ("rm remove", "ls list"),
+    "pulumi": ("destroy down", "up update"),
+    "cargo": ("remove rm",),
+    **dict.fromkeys(("apt", "apt-get"), ("remove purge",)),
     "brew": ("uninstall remove rm",),
     "kubectl": ("namespace namespaces ns", "pod pods po", "deployment deployments deploy", "service services svc"),
 }

@@ -16,7 +16,7 @@ _WRITERS = frozenset(
     "rm rmdir unlink mv tee touch truncate shred chmod chown mkdir patch set-content remove-item".split()
 )
 _COPIERS = frozenset("cp rsync scp install ln".split())
-_MOST_MATCHES = 200
+_MOST_MATCHES, _MOST_DEPTH = 200, 40
 
 Access = tuple[str, str]  # "read" or "write", and an absolute path.
 
@@ -39,7 +39,7 @@ def expanded(name: str, folder: str) -> Iterator[str]:
 
 
 def absolute(name: str, folder: str) -> str:
-    name = name.replace("\0", "").replace("\\", "/")
+    name = name[:4096].replace("\0", "").replace("\\", "/")
     return os.path.normpath(os.path.join(folder, os.path.expanduser(name)))
 
 
@@ -54,7 +54,7 @@ def covers(pattern: str, path: str) -> bool:
     covering = re.compile(f"(?is){'' if pattern.startswith('/') else '(?:.*/)?'}(?:{expression})(?:/.*)?")
     places = {path, os.path.realpath(path)}
     forms = {_within_repository(place) for place in places} | (places if pattern.startswith("/") else set())
-    return any(covering.fullmatch(form.replace("\\", "/")[-1000:]) for form in forms)
+    return any(covering.fullmatch("/".join(form.replace("\\", "/").split("/")[-_MOST_DEPTH:])) for form in forms)
 
 
 def _within_repository(path: str) -> str:

@@ -17,8 +17,8 @@ _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
 _KEYWORDS = frozenset("if then else elif fi do done while until esac ! { }".split())
 
 
-class TooDeep(Exception):
-    """The line nests beyond `MOST_NESTING`."""
+class TooMuch(Exception):
+    """The line is too long, or nests too deep, to be checked."""
 
 
 class Command:
@@ -47,7 +47,7 @@ class _Scanner:
         """To the end, or if nested to the closing bracket."""
         self._depth += 1
         if self._depth > MOST_NESTING:
-            raise TooDeep
+            raise TooMuch
         command, redirect = Command(), ""
         while True:
             token = _TOKEN.match(self._text, self._at)

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from linkgit.enforce.shell import MOST_NESTING, Command, TooDeep, commands_in
+from linkgit.enforce.equivalents import ALSO_IS
+from linkgit.enforce.shell import MOST_NESTING, Command, TooMuch, commands_in
 
+MOST_CHARS, MOST_COMMANDS = 200_000, 2000
 PRINTERS = frozenset("echo printf grep egrep rg ag man which type cat tee sed awk".split())  # Their words are text.
 
 _SHELLS = frozenset("sh bash zsh dash ksh fish su script pwsh powershell cmd flock nix-shell".split())
@@ -34,28 +37,43 @@ def program_of(word: str) -> str:
     return re.sub(r"(?<=python)[\d.]+$|(?<=^pip)[\d.]+$|(?<=\w)@[\w.]+$", "", name)
 
 
-def all_commands(line: str, depth: int = 0) -> Iterator[Command]:
+def all_commands(line: str) -> list[Command]:
     """Each command of a line, followed by those that it runs. Every program has its plain name."""
+    found = list(islice(_in_line(line, 0), MOST_COMMANDS + 1)) if len(line) <= MOST_CHARS else None
+    if found is None or len(found) > MOST_COMMANDS:
+        raise TooMuch
+    return found
+
+
+def _in_line(line: str, depth: int) -> Iterator[Command]:
     for command in commands_in(line, depth):
         yield from _with_inner(command, depth)
 
 
 def _with_inner(command: Command, depth: int) -> Iterator[Command]:
     if depth > MOST_NESTING:
-        raise TooDeep
+        raise TooMuch
     if not command.words:
         yield command
         return
     program, arguments = program_of(command.words[0]), command.words[1:]
     command.words = [*_SPELLINGS.get(program, [program]), *arguments]
     yield command
+    yield from (_like(command, words) for words in _other_names(command.words))
     for line in _lines_run_by(program, arguments, command):
-        yield from all_commands(line, depth + 1)
+        yield from _in_line(line, depth + 1)
     for words in _commands_run_by(program, arguments):
         if " " in words[0]:
-            yield from all_commands(" ".join(words), depth + 1)
+            yield from _in_line(" ".join(words), depth + 1)
         else:
             yield from _with_inner(_like(command, words), depth + 1)
+
+
+def _other_names(words: list[str]) -> Iterator[list[str]]:
+    for known, other in ALSO_IS.items():
+        program, *needed = known.split()
+        if program == words[0] and all(word in words for word in needed) and "run" not in set(words) - set(needed):
+            yield [*other.split(), *(word for word in words[1:] if word not in needed)]
 
 
 def _lines_run_by(program: str, arguments: list[str], command: Command) -> Iterator[str]:

@@ -89,7 +89,7 @@ def stale_findings(results: Sequence[Located]) -> list[Result]:
                     **findings.details(reference, outcome),
                 },
             )
-            finding["lines"] = sorted({*finding["lines"], reference.line})
+            finding["lines"] += [reference.line] * (finding["lines"][-1:] != [reference.line])
     return list(found.values())
 
 

@@ -47,12 +47,12 @@ def constraint_on(session: Session, prompt: str) -> str:
 
 def anchored_to(session: Session, *, line: str, touched: list[Access]) -> str:
     """The memories anchored to the files that a tool or a shell line has just read or written."""
-    from linkgit.enforce.shell import TooDeep
+    from linkgit.enforce.shell import TooMuch
     from linkgit.enforce.wrappers import all_commands
     from linkgit.ops.verdicts import Judge
 
-    with suppress(TooDeep):
-        touched = [*touched, *accesses(list(all_commands(line[:20_000])), session.folder)]
+    with suppress(TooMuch):
+        touched = [*touched, *accesses(all_commands(line), session.folder)]
     files = [os.path.realpath(path) for _, path in touched[:_MOST_FILES] if os.path.isfile(path)]
     if not files or not (judge := Judge(session.workspace, os.path.dirname(files[0]))).checkout:
         return ""

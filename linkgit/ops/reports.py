@@ -140,7 +140,7 @@ def compliance_export(workspace: Workspace, *, output: str = "", limit: int = 10
         "memory_inbox": {"review_count": counts["review_count"]},
         "memories": [_audited(memory, is_named=memory.path in named) for memory in memories],
         "log_entries": changes,
-        "privacy_note": "Private memories appear by id alone. Of the others it holds the title, often the first sentence.",
+        "privacy_note": "Private memories appear by id alone, the others with their title or first sentence.",
     }
     if output:
         if (file := Path(output).expanduser().resolve()).is_relative_to(workspace.root / "wiki"):

@@ -10,6 +10,7 @@ _NODE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _PYTHON_MANAGERS = ("poetry", "pipenv", "pdm", "uv")
 PROGRAMS = (*_NODE_MANAGERS, *_PYTHON_MANAGERS, "npx", "bunx", "pnpx", "uvx", "make", "just", "poe", "bundle", "cd")
 
+_MOST_WORDS = 30
 _WRAPPERS = ("$", ">", "sudo", "time", "env", "exec")
 _PLACE_OPTIONS = "-C --directory --dir --cwd --prefix --filter -F --workspace workspace -d --working-directory".split()
 _VALUE_OPTIONS = (
@@ -74,7 +75,7 @@ def _needs(words: list[Word]) -> Iterator[Reference]:
             yield Reference("dependency", plain[1][0], 0, plain[1][1], program)
             if program in _PYTHON_MANAGERS:
                 yield Reference("python_script", plain[1][0], 0, plain[1][1], program)
-            yield from _needs(plain[1:])
+            yield from _needs(plain[1:_MOST_WORDS])
     elif program in ("npx", "bunx", "pnpx") and plain:
         yield Reference("dependency", first, 0, plain[0][1])
     elif program.startswith("python") and "-m" in options and plain:

@@ -15,7 +15,7 @@ _SHELLS = (*_PLAIN, "sh", "bash", "zsh", "fish", "shell", "console", "shell-sess
 _DATA = ("json", "jsonc", "yaml", "yml", "toml", "ini", "markdown", "md", "mdx", "diff", "html", "xml", "mermaid")
 
 _LINK = re.compile(
-    r"\]\((?:<([^>\n]{1,300})>|([^)\s#?]{1,300}))[^)\n]{0,300}\)"  # [text](target)
+    r"\]\((?:<([^>\n]{1,300})>|([^)\s#?]{1,300}+))[^)\n]{0,300}+\)"  # [text](target)
     r"|(?m:^ {0,3}\[[^\]\n]{1,99}\]: +([^\s#?]+))"  # [label]: target
 )
 _URL = re.compile(r"(?<![\w.+-])(?:[a-z][a-z+]{1,15}://|(?=localhost:\d|127\.0\.0\.1:\d))[^\s<>`\"')\]|]+")
