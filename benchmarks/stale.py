@@ -39,7 +39,7 @@ def check(lnk: Path, workspace: Path, repo: Path) -> tuple[float, list[dict[str,
 
 
 def score(case: dict[str, Any], findings: list[dict[str, Any]]) -> Counter[str]:
-    """References are compared without a leading `./` or a closing slash. The unsure ones count neither way."""
+    """References are compared without `./`, a closing slash, or a qualifier that the label lacks."""
 
     def plain(references: Any) -> set[str]:
         return {reference.removeprefix("./").rstrip("/") for reference in references}
@@ -47,6 +47,7 @@ def score(case: dict[str, Any], findings: list[dict[str, Any]]) -> Counter[str]:
     in_file = [it for it in findings if it["file"] == case["instruction_file"]]
     flagged = plain(it["reference"] for it in in_file if it["kind"] == "stale")
     stale = plain(label["ref"] for label in case["stale"])
+    flagged = {it.rpartition(".")[2] if it.rpartition(".")[2] in stale else it for it in flagged}
     return Counter(right=len(flagged & stale), wrong=len(flagged - stale - plain(case["unsure"])), stale=len(stale))
 
 

@@ -37,7 +37,11 @@ def test_every_spelling_is_caught_and_no_innocent_line():
         ("pip install*", "python3.12 -m pip install x", "pip list"),
         ("yarn *", "corepack yarn add x", "yarnpkg-lint"),
         ("sudo *", "make && sudo make install", "echo sudo"),
-        ("docker compose down -v*", "docker-compose -f a.yml down --volumes", "docker compose down"),
+        (
+            "docker compose down -v*",
+            "docker-compose -f a.yml down --volumes",
+            "docker compose run -v a:b app test down",
+        ),
         ("kubectl delete -n prod*", "kubectl --namespace=prod delete pod a", "kubectl delete -n dev pod a"),
         ("psql *DROP TABLE*", 'psql -c "drop table users"', 'psql -c "select 1"'),
         ("*DROP TABLE*", "mysql <<EOF\nDROP TABLE a;\nEOF", "grep 'DROP TABLE' schema.sql"),

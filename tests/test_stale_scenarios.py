@@ -218,6 +218,27 @@ STALE = {
         "See [the guide](docs/set%20up.md#top) and @docs/style.md",
         {"docs/set up.md": "", "docs/style.md": ""},
     ),
+    "name of a package that is gone": (
+        [
+            {"llm/types.go": "package llm\ntype Tool struct{}\n"},
+            {"llm": None, "main.go": "package main\ntype Tool int\n"},
+        ],
+        "Each one implements `llm.Tool`.",
+        {"llm.Tool": ""},
+    ),
+    "method on a variable named for its class": (
+        changed("a.ts", "class OrderStore { saveAll() {} }\n", "class OrderStore {}\nconst saveAll = 1;\n"),
+        "```ts\nawait orderStore.saveAll();\n```",
+        {"orderStore.saveAll": ""},
+    ),
+    "dependency left in a comment": (
+        [
+            {"a.js": "// As packmule did.\n"},
+            *changed("package.json", package(dependencies={"packmule": "1"}), package()),
+        ],
+        "Bundles are made by `packmule`.",
+        {"packmule": ""},
+    ),
     "file not to be edited": (deleted("gen/client.py"), "Never edit `gen/client.py` by hand.", {"gen/client.py": ""}),
 }
 

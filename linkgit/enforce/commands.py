@@ -22,7 +22,7 @@ class Call:
         self.program = words[0]
         self.flags: set[str] = set()
         self.words: list[str] = []
-        self.optional = 0  # How many of the first words may be values of options, and not the subcommand.
+        self.plain: list[int] = []  # The places of those that follow no flag, and so are no flag's value.
         self.values: list[tuple[str, str]] = []  # Each flag with the word that follows it.
         self.said = [self.program]  # All but the messages.
         flag, has_flags = "", True
@@ -39,14 +39,17 @@ class Call:
                 self.flags.add(flag)
                 if not word:
                     continue
-            self.optional += bool(flag) and flag not in _NEVER_TAKES_A_VALUE and self.optional == len(self.words)
+            self.plain += [len(self.words)] * (not flag or flag in _NEVER_TAKES_A_VALUE)
             self.values += [(flag, word)] * bool(flag)
             self.words.append(word)
             flag = ""
 
     def table_keys(self) -> list[str]:
         """Under which its equivalents may be listed."""
-        return [self.program, *(f"{self.program} {word}" for word in self.words[: self.optional + 1])]
+        return [
+            self.program,
+            *(f"{self.program} {word}" for word in self.words[: self.plain[0] + 1 if self.plain else None]),
+        ]
 
     def spellings(self) -> set[str]:
         """Its flags in every form that means the same."""
@@ -121,28 +124,21 @@ def _has_words(ruled: Call, call: Call) -> bool:
     for _, value in ruled.values:
         if value in wanted and any(fnmatchcase(given, value) for _, given in call.values):
             wanted.remove(value)
-    has_subcommand = (
-        wanted
-        and ruled.words[0] == wanted[0]
-        and call.program not in equivalents.TAKE_FILES
-        and re.fullmatch(r"[a-z][\w:-]*\*?", wanted[0])
-    )
-    given = iter(enumerate(call.words))
+    levels = 0 if call.program in equivalents.TAKE_FILES else 2 if call.program in equivalents.NEST_SUBCOMMANDS else 1
+    start = 0
     for number, pattern in enumerate(wanted):
-        at = next(
-            (
-                at
-                for at, word in given
-                if any(
-                    fnmatchcase(it, pattern) or (it == pattern[:-2] and pattern.endswith("/*"))
-                    for it in _forms(call, word)
-                )
-            ),
-            None,
-        )
-        if at is None or (number == 0 and has_subcommand and at > call.optional):
+        at = next((at for at in range(start, len(call.words)) if _fits(call, call.words[at], pattern)), None)
+        # Only options and their values may come before a subcommand.
+        is_subcommand = number < levels and re.fullmatch(r"[a-z][\w:-]*\*?", pattern) and ruled.words[number] == pattern
+        if at is None or (is_subcommand and any(start <= place < at for place in call.plain)):
             return False
+        start = at + 1
     return True
+
+
+def _fits(call: Call, word: str, pattern: str) -> bool:
+    """`build/*` also fits the folder itself."""
+    return any(fnmatchcase(form, pattern) or f"{form}/*" == pattern for form in _forms(call, word))
 
 
 def _forms(call: Call, word: str) -> set[str]:

@@ -64,5 +64,7 @@ SAME_SUBCOMMANDS = {
 
 # Their first argument is a file like any other, and not a subcommand.
 TAKE_FILES = frozenset("rm rmdir cp mv ln chmod chown chgrp cat tee touch kill pkill killall curl wget make dd".split())
+# Their second word is a subcommand too.
+NEST_SUBCOMMANDS = frozenset("docker podman aws gcloud az gh".split())
 # Their single-dash options are words, and not runs of letters.
 TAKE_WORD_OPTIONS = frozenset("find terraform tofu go java openssl xcodebuild".split())

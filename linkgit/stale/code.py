@@ -55,7 +55,7 @@ class Code:
                 return
             data = self.tree.read(path)
             self.history.blobs_missed += data is None and self.tree.is_tracked(path)
-            if data and (found := words_in(data, words)):
+            if data and (b"\0" not in data[:2000] or roles.is_source(path)) and (found := words_in(data, words)):
                 yield path, data, found
         for prefix, inner in self.submodules.items():
             yield from ((f"{prefix}/{path}", *rest) for path, *rest in inner.files_with(words, is_wanted))  # type: ignore[misc]

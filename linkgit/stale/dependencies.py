@@ -11,7 +11,14 @@ from linkgit.stale.manifests import dependencies, is_manifest, package_key
 from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh
 
 _LOCK_FILES = re.compile(r"(?:^|/)(?:uv|poetry|pdm|Gemfile)\.lock$")
-_CATALOGS = ("pnpm-workspace.yaml", "libs.versions.toml", "Directory.Packages.props", ".gitignore")
+_ONLY_LISTS = re.compile(
+    r"(?:pnpm-workspace\.yaml|libs\.versions\.toml|Packages\.props|ignore|renovate\.\w+|dependabot\.\w+)$"
+)
+# A comment, or a catalog of versions.
+_NO_USE = re.compile(
+    rb"(?m)(?:^[ \t]*(?:/?\*|#(?![!\[]|include|import))|(?<!\S)//).*|(?<=\s)# .*"
+    rb'|"catalogs?"\s*:\s*\{[^}]*\}|\[workspace\.dependencies\](?:\n(?!\[).*)*'
+)
 _MOST_VERSIONS = 400
 
 
@@ -65,18 +72,18 @@ def _is_products_manifest(path: str) -> bool:
 
 
 def _mentioned(code: Code, keys: set[str]) -> set[str]:
-    """Those that the code, its configuration or its file names still know, as a program or a part of its own."""
+    """Those that the code, its configuration or its file names still have, as a program or a part of its own."""
     patterns = {
         key: re.compile(rb"(?<![a-z\d])%b(?![a-z\d])" % re.escape(key).replace(r"\-", "[-_.]").encode()) for key in keys
     }
     listing = "\n".join(code.tree.paths.files).lower().encode(errors="replace")
     missing = {key for key in keys if not patterns[key].search(listing)}
     for path in sorted(filter(roles.is_working, code.tree.paths.files)):
-        if missing and not path.endswith(_CATALOGS):
+        if missing and not _ONLY_LISTS.search(path):
             data = (code.tree.read(path) or b"").lower()
-            if is_manifest(path):
-                data = re.sub(rb'(?s)"catalogs?"\s*:\s*\{.*?\}|\[workspace\.dependencies\].*?(?=\n\[|\Z)', b"", data)
-            missing -= {key for key in missing if _longest_word(key).encode() in data and patterns[key].search(data)}
+            if present := {key for key in missing if _longest_word(key).encode() in data}:
+                data = re.sub(_NO_USE, b"", data)
+                missing -= {key for key in present if patterns[key].search(data)}
     return keys - missing
 
 

@@ -104,7 +104,8 @@ def _by_pattern(pattern: str) -> Callable[[str, bytes], list[str]]:
 
 def _go_modules(path: str, data: bytes) -> Iterator[str]:
     for module in re.findall(r"(?m)^(?:require |\s+)([\w.-]+\.\w+/\S+) v\S+$", text_in(data)):
-        yield from (module, posixpath.basename(re.sub(r"/v\d+$", "", module)))
+        parts = re.sub(r"/v\d+$", "", module).split("/")
+        yield from (module, "/".join(parts[-2:]), parts[-1])
 
 
 _READERS: dict[str, Callable[[str, bytes], Any]] = {

@@ -1,22 +1,24 @@
-"""Checking `Type.member`, where the member's name alone is too common to tell anything."""
+"""Checking `Type.member` and `package.Name`, where the last word alone is too common to tell anything."""
 
 import re
 from collections.abc import Collection
 from functools import partial
 
+from linkgit.stale import roles
 from linkgit.stale.code import Code
-from linkgit.stale.definitions import defined_today, definitions_in, types_today
+from linkgit.stale.definitions import defined_today, definitions_in, named_in, types_today
 from linkgit.stale.lineage import Place, fate_of
-from linkgit.stale.reference import Outcome, fresh
+from linkgit.stale.reference import Outcome, fresh, gone
 from linkgit.stale.syntax import Definition
 
 _MOST_GENERATIONS = 3
+_MOST_FILES = 60
 _MIXED_IN = re.compile(r"(?m)^\s*(?:include|extend|use) .*|^\s*\*?[A-Z]\w+$")
 
 
 def check_members(code: Code, names: Collection[str]) -> dict[str, Outcome]:
     """An outcome for each name whose type is defined here and has that member, or has lost it."""
-    pairs = {name: found[1] for name in names if (found := re.fullmatch(r"(?:\w+\.)*?([A-Z]\w+\.\w+)", name))}
+    pairs = {name: pair for name in names if (pair := _as_member(name))}
     owners = types_today(code, {pair.partition(".")[0] for pair in pairs.values()})
     outcomes = {}
     for name, pair in pairs.items():
@@ -32,8 +34,44 @@ def check_members(code: Code, names: Collection[str]) -> dict[str, Outcome]:
             and not defined_today(code, [pair])[pair]
             and not any(_may_still_have(code, it, member) for _, it in types)
         ):
-            outcomes[name] = fate_of(code, Place(change.path, pair), name)
+            outcome = fate_of(code, Place(change.path, pair), name)
+            outcomes[name] = outcome if name.endswith(pair) else outcome._replace(replacement="")
     return outcomes
+
+
+def check_exports(code: Code, names: Collection[str]) -> dict[str, Outcome]:
+    """An outcome for each `package.Name` that the package once defined, and that the code no longer writes so."""
+    pairs = {
+        name: found.groups() for name in names if (found := re.fullmatch(r"([a-z][a-z_\d]+)\.([A-Z][a-z]+)", name))
+    }
+    outcomes = {}
+    for name, (package, word) in pairs.items():
+        homes = [it for suffix in ("", ".py", ".rs", ".ts") for it in code.history.paths.ending_in(package + suffix)]
+        files = [
+            file
+            for home in homes
+            for file in (code.history.paths.under(home) or [home])
+            if file.count("/") <= home.count("/") + 1 and roles.is_source(file)
+        ]
+        change = (
+            code.loss(files, partial(definitions_in, symbol=word), on_lines_with=word)
+            if len(files) < _MOST_FILES
+            else None
+        )
+        if change and not any(
+            name.encode() in data or named_in(path, data, name)
+            for path, data, _ in code.files_with({word}, roles.is_source)
+        ):
+            outcomes[name] = gone(name, change.commit, "", change.path)
+    return outcomes
+
+
+def _as_member(name: str) -> str:
+    """`Cart.total`, also from a variable that is named for its type, such as `shoppingCart.total`."""
+    *_, owner, member = f".{name}".split(".")
+    if re.fullmatch(r"[a-z]+(?:[A-Z]\w+|(?:_[a-z]+)+)", owner):
+        owner = re.sub(r"(?:^|_)(\w)", lambda start: start[1].upper(), owner)
+    return f"{owner}.{member}" if re.fullmatch(r"[A-Z]\w+", owner) and member.isidentifier() else ""
 
 
 def _may_still_have(code: Code, owner: Definition, member: str, generations: int = _MOST_GENERATIONS) -> bool:

@@ -59,7 +59,11 @@ def _current(passage: Passage, candidates: list[Reference], is_wanted: Callable[
         if stance.is_current:
             near = candidates[max(0, at - _MOST_HINTS) : at + _MOST_HINTS]
             hints = dict.fromkeys(
-                [*(it.name for it in near if it.kind == "path" and it.name != reference.name), *around]
+                [
+                    *(it.name for it in near if it.kind == "path" and it.name != reference.name),
+                    *around,
+                    *filter(None, reference.hints),
+                ]
             )
             yield reference._replace(
                 line=line, column=offset - line_start, hints=tuple(hints), is_example=stance.is_example

@@ -52,7 +52,7 @@ _IN_PROSE = {
     ),
     "dependency": re.compile(
         r"(?i)\b(?:use[sd]?|using|with|via|on|by|through|run|and|is)\s+(?:the )?"
-        r"\**((?:@[\w-]+/)?[a-z][\w-]{2,40})\b(?![./]\w)"
+        r"\**((?:@?[\w-]+/)?[a-z][\w-]{2,40})\b(?![./]\w)"
     ),
 }
 _COMMAND_IN_PROSE = re.compile(
@@ -132,13 +132,15 @@ def _in_block(passage: Passage) -> Iterator[Reference]:
     yield from _urls(text, 0)
     text = _URL.sub(blank, text)
     if passage.language in _SHELLS:
-        within = ""
+        within, earlier = "", ""
         yield from stated_versions(text)
         for line in re.finditer(r"(?m)^.*$", text):
-            yield from (it._replace(within=within) for it in _paths(line[0], line.start()))
+            if within and not line[0].strip():  # What follows may be a new recipe, which starts from the top again.
+                within, earlier = "", within
+            yield from (it._replace(within=within, hints=(earlier,)) for it in _paths(line[0], line.start()))
             is_command = passage.language not in _PLAIN or any(it in PROGRAMS for it in line[0].split()[:2])
             needs, within = needs_of(line[0], within) if is_command else ([], within)
-            yield from (it._replace(column=it.column + line.start()) for it in needs)
+            yield from (it._replace(column=it.column + line.start(), hints=(earlier,)) for it in needs)
     if passage.language not in _DATA:  # A value in a sample is the sample's own.
         declared = {name for names in _DECLARED.findall(text) for name in names}
         code = text if passage.language in _SHELLS else re.sub(r""""[^"\n]*"|'[^'\n]*'""", blank, text)

@@ -7,7 +7,7 @@ from linkgit.stale import roles
 from linkgit.stale.code import Code, lines_with
 from linkgit.stale.definitions import definitions_in, own_word
 from linkgit.stale.lineage import Place, fate_of
-from linkgit.stale.members import check_members
+from linkgit.stale.members import check_exports, check_members
 from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh
 from linkgit.stale.syntax import parse, text_of
 
@@ -21,7 +21,8 @@ _PLAINLY_USED = re.compile(
 
 
 def check_symbols(code: Code, references: Sequence[Reference]) -> list[Outcome]:
-    members = check_members(code, {reference.name for reference in references})
+    names = {reference.name for reference in references}
+    members = check_members(code, names) | check_exports(code, {it.name for it in references if not it.is_loose})
     telling = {it for it in references if is_telling(it) and it.name not in members}
     words = {own_word(it.name) for it in telling}
     if code.tree.is_staged:  # Its history is one change, and quicker to search than its files.

@@ -51,7 +51,8 @@ def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
         return UNRELATED
     folders = _folders(code, runner, reference)
     files = [posixpath.join(folder, file) for folder in folders for file in runner.file_names]
-    hinted = [posixpath.join(hint.strip("/"), file) for hint in reference.hints for file in runner.file_names]
+    named = [folder_at(base, hint.strip("/")) for hint in reference.hints for base in ("", reference.folder)]
+    hinted = [posixpath.join(folder, file) for folder in named if folder for file in runner.file_names]
     included = [path for path in code.tree.paths.files if runner.included and re.search(runner.included, path)]
     for path in filter(code.tree.paths.files.__contains__, (*files, *hinted, *included)):
         data = code.tree.read(path) or b""
