@@ -350,3 +350,8 @@ def test_a_persons_habits_are_no_claim_about_one_repository(repo):
     repo.remember("I always want a `setup.py` in my projects.", memory_type="preference")
     repo.commit({"setup.py": None})
     assert repo.reasons() == []
+
+
+def test_stored_fingerprints_keep_their_meaning():
+    stored = {"py": "614dec8c26f8", "ts": "c653f7cd2238", "go": "6cc99f889ef7", "rs": "89bfa04d65ae"}
+    assert {it: fingerprint(definitions_in(f"a.{it}", LANGUAGES[it][0].encode(), "total")) for it in stored} == stored

@@ -1,6 +1,6 @@
 """Running every check on a repository's instruction files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from linkgit.memory import dates
 from linkgit.memory.model import Memory
@@ -8,7 +8,7 @@ from linkgit.ops import Result, Workspace
 from linkgit.stale import findings, reach
 from linkgit.stale.code import Code
 from linkgit.stale.contradictions import contradictions
-from linkgit.stale.instructions import UNTRACKED, Located, check_files, instruction_files
+from linkgit.stale.instructions import UNTRACKED, InstructionFile, Located, check_files, instruction_files
 from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, reading
 from linkgit.store.project import find_project
@@ -34,33 +34,13 @@ def check_instructions(
         *reach.hidden(files),
         *contradictions(files, _approved(workspace, checkout, project)),
     ]
-    doubts = {
-        (file.path, outcome.message): it
-        for file, it, outcome in reversed(results)
-        if outcome.reason == "unknown" and not it.is_guess
-    }
-    unchecked = [
-        {"file": path, "line": it.line, "check": it.kind, "reference": it.name, "reason": why}
-        for (path, why), it in doubts.items()
-    ]
-    unchecked += [
-        {
-            "file": it.path,
-            "line": 1,
-            "check": "limit",
-            "reference": it.path,
-            "reason": f"{it.path} could not be checked: it is unreadable, or over 2 MiB",
-        }
-        for it in files
-        if not it.was_read
-    ]
     result = {
         "repo": str(checkout.top),
         "files": [{"path": file.path, "kind": file.kind} for file in files],
         "checked": len(files),
         "findings": sorted(found, key=lambda it: (it["file"], it["line"])),
         "flagged": sum(finding["severity"] != "guidance" for finding in found),
-        "unchecked": sorted(unchecked, key=lambda it: (it["file"], it["line"])),
+        "unchecked": sorted(_unchecked(files, results), key=lambda it: (it["file"], it["line"])),
         "fixed": [],
         "contradiction_model": False,
     }
@@ -76,7 +56,7 @@ def stale_findings(results: Sequence[Located]) -> list[Result]:
     for file, reference, outcome in results:
         if outcome.is_stale:
             finding = found.setdefault(
-                (file.path, outcome.witnesses[0] if reference.kind == "path" else outcome.message),
+                (file.path, outcome.message.removeprefix("./")),
                 {
                     "kind": "stale",
                     "file": file.path,
@@ -91,6 +71,23 @@ def stale_findings(results: Sequence[Located]) -> list[Result]:
             )
             finding["lines"] += [reference.line] * (finding["lines"][-1:] != [reference.line])
     return list(found.values())
+
+
+def _unchecked(files: Sequence[InstructionFile], results: Sequence[Located]) -> Iterator[Result]:
+    for file in files:
+        if not file.was_read:
+            reason = f"{file.path} could not be checked: it is unreadable, or over 2 MiB"
+            yield {"file": file.path, "line": 1, "check": "limit", "reference": file.path, "reason": reason}
+        own = [(reference, outcome) for source, reference, outcome in reversed(results) if source is file]
+        for it, outcome in findings.worth_telling(own):
+            if outcome.reason == "unknown":
+                yield {
+                    "file": file.path,
+                    "line": it.line,
+                    "check": it.kind,
+                    "reference": it.name,
+                    "reason": outcome.message,
+                }
 
 
 def _approved(workspace: Workspace, checkout: Checkout, project: str) -> list[Memory]:

@@ -13,7 +13,7 @@ from linkgit.stale.tree import with_parents
 from linkgit.store.checkout import Checkout
 
 _RECENT_COMMITS = 3000
-_QUICK = ("path", "script", "make_target", "just_target")  # If absent, looked for again after each commit.
+_SLOW = ("symbol", "env_var", "url", "dependency")  # If absent, only a full check looks for these again.
 
 
 def recheck(
@@ -38,45 +38,41 @@ def enter(code: Code, ledger: Ledger, memories: Sequence[Memory], reports: Seque
     """A doubt is not kept, nor a verdict on a file that changed while it was being reached."""
     entries = {memory.id: Entry(stamp=code.checkout.stamp(())) for memory in memories}
     entries |= {report.memory.id: _entry(code, report) for report in reports}
+    doubted = {
+        it.memory.id
+        for it in reports
+        if any(outcome.reason == "unknown" for _, outcome in findings.worth_telling(it.results))
+    }
     ledger.keep(
-        (memory, entry)
-        for memory in memories
-        if (entry := entries[memory.id]).verdict != "unknown"
-        and not code.checkout.changed_since(code.opened_at, entry.witnesses)
+        (it, entries[it.id])
+        for it in memories
+        if it.id not in doubted and not code.checkout.changed_since(code.opened_at, entries[it.id].witnesses)
     )
     return entries
 
 
 def _entry(code: Code, report: Report) -> Entry:
     told = [outcome for _, outcome in findings.worth_telling(report.results)]
-    witnesses = sorted({path for _, outcome in report.results for path in outcome.witnesses if path})
+    witnesses = {path for _, outcome in report.results for path in outcome.witnesses if path}
     if told:  # What was lost may come back in a new file.
-        witnesses = sorted({*witnesses, *(folder or "." for path in witnesses for folder in with_parents(path)[1:])})
-    awaited = [
-        it for it, outcome in report.results if outcome.reason == "unrelated" and not it.is_guess and it.kind in _QUICK
-    ]
-    idle = [
+        witnesses |= {folder or "." for path in witnesses for folder in with_parents(path)[1:]}
+    absent = [
         it
         for it, outcome in report.results
         if outcome.reason == "unrelated" or (outcome.reason == "unknown" and it.is_guess)
     ]
+    idle = [it for it in (*absent, *report.passed_over) if it.is_guess or it.kind in _SLOW]
+    is_sparse = not all((code.checkout.top / path).exists() for path in witnesses)
+    rests_on_history = told or is_sparse or any(it not in idle for it in absent)
     return Entry(
         verdict=findings.worst([*told, *(outcome for it, outcome in report.results if it.kind == "anchor")]),
         findings=[findings.sentence(outcome) for outcome in told if outcome.is_stale],
         notes=[findings.sentence(outcome) for outcome in told if not outcome.is_stale],
-        witnesses=witnesses,
-        stamp=code.checkout.stamp(witnesses),
-        head=code.head_stamp
-        if told or awaited or not all((code.checkout.top / it).exists() for it in witnesses)
-        else "",
+        witnesses=sorted(witnesses),
+        stamp=code.checkout.stamp(sorted(witnesses)),
+        head=code.head_stamp if rests_on_history else "",
         searched_at="" if report.passed_over else code.head_stamp,
-        idle=sorted(
-            {
-                _key(it)
-                for it in (*idle, *report.passed_over)
-                if it.kind in ("symbol", "env_var", "url", "dependency") or it.is_guess
-            }
-        ),
+        idle=sorted(set(map(_key, idle))),
     )
 
 

@@ -3,11 +3,11 @@
 import re
 
 from linkgit.memory import dates
-from linkgit.memory.anchors import read_anchors
+from linkgit.memory.anchors import Anchor, read_anchors
 from linkgit.memory.model import Memory
 from linkgit.ops import Result, Workspace, records
 from linkgit.ops.verdicts import Judge
-from linkgit.stale import paths
+from linkgit.stale import locating
 from linkgit.stale.anchoring import locate, split_target
 from linkgit.stale.code import Code
 from linkgit.stale.memories import check_memories
@@ -40,27 +40,30 @@ def why(workspace: Workspace, target: str, *, repo: str = ".") -> Result:
 
 
 def _is_about(code: Code, memory: Memory, path: str, symbol: str) -> bool:
-    anchors = read_anchors(memory.anchors)
-    if anchors and not memory.code_verdict:
+    word = re.escape(symbol.rpartition(".")[2])
+    is_named = not symbol or bool(re.search(rf"(?<!\w){word}(?!\w)", memory.text))
+    if memory.anchors and not memory.code_verdict:
         return False  # They are in another repository.
-    if anchors and memory.code_verdict != "fresh":
-        for report in check_memories(code, [memory], lambda _, reference: reference.kind == "anchor"):
-            anchors += filter(None, report.renewed.values())
-    places = [(anchor.path, anchor.symbol) for anchor in anchors]
-    if any(part in memory.text for part in path.split("/")):
-        named = [
-            it
-            for reference in references_in(memory.text)
-            if reference.kind == "path"
-            for it in paths.resolve(code, reference) or [reference.name]
-        ]
-        places += [(it, "") for it in named if all(it != anchor.path for anchor in anchors)]
-    is_named = not symbol or bool(re.search(rf"(?<!\w){re.escape(symbol.rpartition('.')[2])}(?!\w)", memory.text))
-    return (not path and bool(symbol) and is_named) or any(
-        _overlap(f"/{path}/", f"/{at}/") or not path
-        for at, name in places
-        if (is_named and not (symbol and name)) or (name and _same(symbol, name))
+    if symbol and not path and is_named:
+        return True
+    return any(
+        (not path or _overlap(f"/{path}/", f"/{place.path}/"))
+        and (_same(symbol, place.symbol) if symbol and place.symbol else is_named)
+        for place in _places(code, memory, path)
     )
+
+
+def _places(code: Code, memory: Memory, path: str) -> list[Anchor]:
+    """Its anchors as recorded and as they are now, and the other paths in its text if it may give `path`."""
+    places = read_anchors(memory.anchors)
+    if places and memory.code_verdict != "fresh":
+        for report in check_memories(code, [memory], lambda _, reference: reference.kind == "anchor"):
+            places += filter(None, report.renewed.values())
+    if not any(part in memory.text for part in path.split("/")):
+        return places
+    written = [reference for reference in references_in(memory.text) if reference.kind == "path"]
+    named = {found for it in written for found in locating.resolve(code, it) or [it.name]}
+    return places + [Anchor(found) for found in named - {place.path for place in places}]
 
 
 def _overlap(one: str, other: str) -> bool:

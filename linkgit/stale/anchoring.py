@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from linkgit.errors import LinkError
 from linkgit.memory.anchors import Anchor
-from linkgit.stale import paths, symbols
+from linkgit.stale import locating, symbols
 from linkgit.stale.code import Code
 from linkgit.stale.definitions import defined_today, named_in
 from linkgit.stale.fingerprint import fingerprint
@@ -22,7 +22,7 @@ def anchors_named(code: Code, text: str, *, folder: str = "", is_general: bool =
     files = []
     for reference in references:
         if reference.kind == "path" and "*" not in reference.name and ("/" in reference.name or not is_general):
-            found = paths.resolve(code, reference)
+            found = locating.resolve(code, reference)
             is_ours = len(found) == 1 or "/" in reference.name
             files += [it for it in found[:1] if is_ours and code.tree.is_own(it)]
     named = [it for it in references if it.kind in ("symbol", "constant", "env_var")]

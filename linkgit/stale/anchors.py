@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from linkgit.memory.anchors import Anchor
-from linkgit.stale import constants, paths
+from linkgit.stale import constants, locating, moves
 from linkgit.stale.anchoring import anchor_on
 from linkgit.stale.branches import is_on_a_branch
 from linkgit.stale.code import Code
@@ -36,8 +36,8 @@ def check_anchor(code: Code, anchor: Anchor, references: Sequence[Reference], *,
         return Verdict([unknown(anchor.label, "this clone lacks the file")], anchor)
     if found := definitions_in(anchor.path, data or b"", anchor.symbol):
         outcome = _check_body(code, anchor, anchor.path, found, references)
-        is_settled = outcome.reason in ("changed", "contradicted")
-        return Verdict([outcome], _renewed(code, anchor, anchor.path, found[0]) if is_settled else anchor)
+        is_outdated = outcome.reason in ("changed", "contradicted")
+        return Verdict([outcome], _renewed(code, anchor, anchor.path, found[0]) if is_outdated else anchor)
 
     fate = follow(code, Place(anchor.path, anchor.symbol))
     if not fate or _predates(code, fate.cause.commit, anchor):
@@ -68,12 +68,12 @@ def is_about(reference: Reference, anchor: Anchor) -> bool:
 def _check_path(code: Code, anchor: Anchor, references: Sequence[Reference], is_own: bool) -> Verdict:
     if anchor.path in code.tree.paths or code.tree.is_ignored(anchor.path):
         return Verdict([fresh(anchor.path)], anchor)
-    outcome = paths.fate_of(code, anchor.path, anchor.path) if anchor.path in code.history.paths else None
+    outcome = moves.fate_of(code, anchor.path, anchor.path) if anchor.path in code.history.paths else None
     if not outcome or (outcome.cause and _predates(code, outcome.cause, anchor)):
         return _absent(code, anchor, is_own)
     if not outcome.successor:
         return Verdict([outcome], None)
-    is_named = any(is_about(it, anchor) and not paths.resolve(code, it) for it in references)
+    is_named = any(is_about(it, anchor) and not locating.resolve(code, it) for it in references)
     renewed = anchor._replace(path=outcome.successor, commit=code.tree.head[:12])
     return Verdict([outcome if is_named else outcome._replace(reason="moved")], renewed)
 
@@ -126,14 +126,14 @@ def _is_half_typed(code: Code, change: Change) -> bool:
 def _moved(code: Code, anchor: Anchor, place: Place, fate: Fate, references: Sequence[Reference]) -> Outcome:
     """It is a finding only if the text gives the old name, or the old file."""
     old_name, new_name = (name.rpartition(".")[2] for name in (anchor.symbol, place.symbol))
-    about = [it for it in references if is_about(it, anchor)]
-    is_wrong = any(
-        (place.path != anchor.path and place.path not in paths.resolve(code, it))
-        if it.kind == "path"
-        else not f".{place.symbol}".endswith(f".{it.name}")
-        and (old_name != new_name or f".{anchor.symbol}".endswith(f".{it.name}"))
-        for it in about
-    )
+
+    def is_outdated(reference: Reference) -> bool:
+        if reference.kind == "path":
+            return place.path != anchor.path and place.path not in locating.resolve(code, reference)
+        fitted, fits = (f".{name}".endswith(f".{reference.name}") for name in (anchor.symbol, place.symbol))
+        return not fits and (fitted or old_name != new_name)
+
+    is_wrong = any(is_outdated(reference) for reference in references if is_about(reference, anchor))
     successor = f"{place.path}:{place.symbol}"
     message = f"{anchor.label} {'moved' if old_name == new_name else 'was renamed'} to {successor}"
     outcome = Outcome(
@@ -145,12 +145,8 @@ def _moved(code: Code, anchor: Anchor, place: Place, fate: Fate, references: Seq
 def _absent(code: Code, anchor: Anchor, is_own: bool) -> Verdict:
     """This branch never had the code. If it was seen in this clone and no branch holds it now, it will never come."""
     outcome = _not_here(code, anchor)
-    if (
-        outcome.reason == "elsewhere"
-        and is_own
-        and code.git.has_commit(anchor.commit)
-        and not is_on_a_branch(code, anchor)
-    ):
+    was_seen_here = outcome.reason == "elsewhere" and is_own and code.git.has_commit(anchor.commit)
+    if was_seen_here and not is_on_a_branch(code, anchor):
         return Verdict([outcome._replace(reason="removed", message=f"{anchor.label} is on no branch any more")], None)
     return Verdict([outcome], anchor)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from linkgit.stale import paths
+from linkgit.stale import locating
 from linkgit.stale.code import Code, lines_with
 from linkgit.stale.definitions import defined_today, definitions_in, own_word
 from linkgit.stale.languages import language_of
@@ -24,7 +24,7 @@ def check_constants(code: Code, references: Sequence[Reference]) -> list[Outcome
         named = [
             path
             for hint in reference.hints
-            for path in paths.resolve(code, reference._replace(name=hint, detail=""))[:1]
+            for path in locating.resolve(code, reference._replace(name=hint, detail=""))[:1]
         ]
         places = [
             (path, reference.name)

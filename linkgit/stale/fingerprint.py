@@ -1,4 +1,7 @@
-"""What a definition says, apart from its name, comments and all that a formatter would change."""
+"""What a definition says, apart from its name, comments and all that a formatter would change.
+
+Fingerprints are stored in anchors. Any change to how one is made turns every stored anchor on such code to "changed".
+"""
 
 import hashlib
 import re
@@ -72,12 +75,8 @@ def _tokens(root: Node, own_name: str) -> list[str]:
 
 def _is_idle(node: Node) -> bool:
     """A comment, a docstring, or something that formatters add and take away."""
-    kind, around = (
-        node.type,
-        node.parent.type
-        if node.type in ("string", "expression_statement", "|", "arguments", "argument_list") and node.parent
-        else "",
-    )
+    kind = node.type
+    around = _around(node) if kind in ("string", "expression_statement", "|", "arguments", "argument_list") else ""
     if around == "block":
         return kind == "string" or (node.child_count == 1 and node.children[0].type == "string")
     if around in ("new_expression", "class_definition"):
@@ -87,14 +86,16 @@ def _is_idle(node: Node) -> bool:
 
 def _discards_value(node: Node) -> bool:
     """In Rust, a semicolon after the last expression of a block."""
-    if node.type != "expression_statement" or not node.parent or node.parent.type != "block":
+    if node.type != "expression_statement" or [it.type for it in node.children] != ["call_expression", ";"]:
         return False
-    last = (
-        next(it for it in reversed(node.parent.named_children) if not it.is_extra)
-        if node.children[-1].type == ";"
-        else None
-    )
-    return last == node and node.children[0].type == "call_expression"
+    following = node.next_named_sibling
+    while following and following.is_extra:
+        following = following.next_named_sibling
+    return following is None and _around(node) == "block"
+
+
+def _around(node: Node | None) -> str:
+    return node.parent.type if node and node.parent else ""
 
 
 def _is_plain_string(node: Node) -> bool:
@@ -111,13 +112,7 @@ def _leaf(node: Node) -> str:
             [text_of(it) for it in node.named_children if not it.is_extra] if kind == "concatenated_string" else [text]
         )
         content = "".join(re.sub(r"""(?s)^\w{0,2}(['"`]+)(.*)\1$""", r"\2", piece) for piece in pieces)
-        is_key = (
-            node.parent is not None
-            and node.parent.type == "pair"
-            and node.parent.parent is not None
-            and node.parent.parent.type == "object"
-            and not node.prev_sibling
-        )
+        is_key = (_around(node), _around(node.parent)) == ("pair", "object") and not node.prev_sibling
         return content if is_key else '"' + re.sub(r"""\\(['"])""", r"\1", content)
     if kind in ("string_start", "string_end"):
         return '"'

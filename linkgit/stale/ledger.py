@@ -39,11 +39,9 @@ class Ledger:
 
     def entries(self, memories: Iterable[Memory]) -> dict[str, Entry]:
         """By id, whether they still hold or not."""
-        query = (
-            "SELECT id, entry FROM verdicts WHERE checkout = ?1 AND id || digest IN (SELECT value FROM json_each(?2))"
-        )
-        keys = [memory.id + memory.digest for memory in memories]
-        query += " AND id IN (SELECT substr(value, 1, 16) FROM json_each(?2))"
+        query = """SELECT verdicts.id, entry FROM json_each(?2) AS wanted CROSS JOIN verdicts
+            ON (checkout, verdicts.id, digest) = (?1, wanted.key, wanted.value)"""
+        keys = {memory.id: memory.digest for memory in memories}
         return {key: Entry(*json.loads(entry)) for key, entry in self._select(query, json.dumps(keys))}
 
     def stale_ids(self) -> list[str]:

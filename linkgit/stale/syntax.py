@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from tree_sitter import Node, Parser
@@ -19,6 +20,8 @@ _LOCAL = re.compile(
 # Nodes around a definition that hold its decorators, modifiers or type.
 _WRAPPERS = frozenset({"decorated_definition", "template_declaration"})
 _NAME_FIELDS = ("name", "declarator", "left", "property", "key", "type")
+_HOLDS_NAME = re.compile("ident|name|variable_decl|declarator")  # For grammars that mark no such field.
+_NO_NAME = re.compile(r"attribute|subscript\w*|\w*pattern_list|\w+_pattern")  # As in `a.b = 1` and `a, b = c`.
 _MOST_OCCURRENCES = 20
 
 
@@ -139,14 +142,10 @@ def _holds_members(node: Node) -> bool:
 def _name_of(definition: Node) -> str:
     node: Node | None = definition
     while node and node.named_child_count and node.type not in ("qualified_identifier", "scope_resolution"):
-        if node.type in ("attribute", "subscript", "subscript_expression") or node.type.endswith(
-            ("pattern_list", "_pattern")
-        ):
+        if _NO_NAME.fullmatch(node.type):
             return ""
-        inner = next(filter(None, map(node.child_by_field_name, _NAME_FIELDS)), None)
-        node = inner or next(
-            (it for it in node.named_children if re.search("ident|name|variable_decl|declarator", it.type)), None
-        )
+        fields = filter(None, map(node.child_by_field_name, _NAME_FIELDS))
+        node = next(chain(fields, (it for it in node.named_children if _HOLDS_NAME.search(it.type))), None)
     name = re.sub(r"<.*>", "", text_of(node)).replace("::", ".").lstrip("#$") if node else ""
     if receiver := definition.child_by_field_name("receiver"):
         name = re.findall(r"\w+", "_ " + re.sub(r"\[.*\]", "", text_of(receiver)))[-1] + f".{name}"

@@ -77,9 +77,10 @@ def _folders(code: Code, runner: Runner, reference: Reference) -> list[str]:
     if not place or place == "/":
         return own
     if found := [path for base in own if (path := folder_at(base, place)) is not None and path in code.tree.paths]:
+        upwards = with_parents(found[0])  # All but make look for their file in the folders above, too.
         return (
-            with_parents(found[0])[: None if runner.noun != "make target" else 1]
-            if not _has_file(code, runner, found[0])
+            [folder for folder in upwards if _has_file(code, runner, folder)][:1]
+            if reference.kind != "make_target"
             else found[:1]
         )
     packages = [posixpath.dirname(path) for file in runner.file_names for path in code.tree.paths.ending_in(file)]
