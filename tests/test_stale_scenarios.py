@@ -239,6 +239,16 @@ STALE = {
         "Bundles are made by `packmule`.",
         {"packmule": ""},
     ),
+    "tool known by a string": (
+        changed("tools.ts", "server.tool('build_mac', run);\n", "server.tool('build', run);\n"),
+        "Tools: `build_mac`.",
+        {"build_mac": ""},
+    ),
+    "script named alone": (
+        changed("package.json", scripts("lint:fix"), scripts()),
+        "The `lint:fix` script tidies up.",
+        {"lint:fix": ""},
+    ),
     "file not to be edited": (deleted("gen/client.py"), "Never edit `gen/client.py` by hand.", {"gen/client.py": ""}),
 }
 

@@ -56,7 +56,7 @@ def stale_findings(results: Sequence[Located]) -> list[Result]:
     for file, reference, outcome in results:
         if outcome.is_stale:
             finding = found.setdefault(
-                (file.path, outcome.message.removeprefix("./")),
+                (file.path, outcome.message.removeprefix("./").lower()),
                 {
                     "kind": "stale",
                     "file": file.path,

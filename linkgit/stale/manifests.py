@@ -38,7 +38,7 @@ def table(manifest: object, *keys: str) -> dict[str, Any]:
 
 
 def package_key(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name.lower())
+    return re.sub(r"[-_. ]+", "-", name.lower())
 
 
 def is_manifest(path: str) -> bool:
@@ -56,10 +56,12 @@ def dependencies(path: str, data: bytes) -> frozenset[str]:
     return frozenset(map(package_key, names))
 
 
+@lru_cache(maxsize=256)
 def scripts(data: bytes) -> set[str]:
     return set(table(parsed(".json", data), "scripts"))
 
 
+@lru_cache(maxsize=256)
 def python_scripts(data: bytes) -> set[str]:
     places = ("project.scripts", "tool.poetry.scripts", "tool.pdm.scripts", "tool.poe.tasks")
     manifest = parsed(".toml", data)
@@ -81,7 +83,7 @@ def _in_tables(path: str, data: bytes) -> Iterator[str]:
     pending: list[tuple[str, object, bool]] = [("", parsed(path, data), False)]
     while pending:
         key, value, is_group = pending.pop()
-        is_list = is_group or re.fullmatch(r"(?i).*dependencies|require(?:-dev)?|(?:dev-)?packages", key)
+        is_list = is_group or re.fullmatch(r"(?i).*dependencies|require(?:s|-dev)?|(?:dev-)?packages", key)
         if isinstance(value, list) and is_list and not key.endswith("packages"):
             yield from (found[1] for item in value if isinstance(item, str) and (found := _REQUIREMENT.match(item)))
         elif isinstance(value, dict):

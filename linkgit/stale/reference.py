@@ -27,7 +27,7 @@ class Reference(NamedTuple):
         """Whether it is more likely an ordinary word, such as "GitHub" or "and/or", than a name in this repository."""
         if self.kind == "path":
             return self.is_loose and not re.search(r"/$|/.*\.[a-z]|\w\w\.[a-z]{1,4}$", self.name)
-        return self.is_loose and self.kind in ("dependency", "symbol")
+        return self.is_loose and (self.kind in ("dependency", "symbol") or self.within == "*")
 
 
 class Outcome(NamedTuple):

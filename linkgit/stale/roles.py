@@ -12,7 +12,7 @@ _WRITING = re.compile(
 )
 _SIDE = re.compile(
     r"(?i)(?:^|/)(?:tests?|test-\w+|__tests__|specs?|e2e|fixtures?|testdata|examples?|samples?|demos?|docs?|evals?|benchmarks?)/"
-    r"|(?:^|/)(?:test_[^/]*|conftest\.py)$|[._-]tests?\.\w+$|\.spec\.\w+$|_spec\.rb$"
+    r"|(?:^|/)(?:test_[^/]*\.(?:py|rb|c|cc|cpp|rs|sh)|conftest\.py)$|[._-]tests?\.\w+$|\.spec\.\w+$|_spec\.rb$"
 )
 _TEST_HELPER = re.compile(
     r"(?i)^(?=.*(?:test|spec))(?!.*(?:fixtures|examples)/.*/).*(?:conftest|helper|util|support|setup|fixture|mock|common)[^/]*(?:/[^/]*)?(?<![._]test\.ts)(?<!_test\.go)$"

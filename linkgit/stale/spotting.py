@@ -51,10 +51,11 @@ _IN_PROSE = {
         r"|\b(?:function|method|class) ([A-Za-z][a-z]+)\b"
     ),
     "dependency": re.compile(
-        r"(?i)\b(?:use[sd]?|using|with|via|on|by|through|run|and|is)\s+(?:the )?"
-        r"\**((?:@?[\w-]+/)?[a-z][\w-]{2,40})\b(?![./]\w)"
+        r"(?:(?i:\b(?:use[sd]?|using|with|via|on|by|through|run|and|is))\s+(?:the )?|[:,+] +|\(|(?m:^\s{0,20}[-*] +))"
+        r"\**(?=((?:@?[\w-]{1,40}/)?[A-Za-z][\w-]{2,40})\b(?![./]\w))"
     ),
 }
+_TWO_WORD_NAME = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b")  # Such as "React Query".
 _COMMAND_IN_PROSE = re.compile(
     r"(?<![\w/-])(?:(?:npm|pnpm|yarn|bun|uv|poetry|pipenv|pdm)(?: run [\w:.-]*\w| [\w:-]*\w)"
     r"|(?:make|just) \w+[-_:][\w:-]*\w"
@@ -99,6 +100,7 @@ def _in_prose(text: str) -> Iterator[Reference]:
         loose += [
             Reference(kind, it[it.lastindex or 0], 0, it.start(it.lastindex or 0)) for it in pattern.finditer(text)
         ]
+    loose += [Reference("dependency", it[0], 0, it.start()) for it in _TWO_WORD_NAME.finditer(text)]
     for command in _COMMAND_IN_PROSE.finditer(text):
         loose += [it._replace(column=it.column + command.start()) for it in needs_of(command[0])[0]]
     yield from (it._replace(is_loose=True) for it in loose)
@@ -117,6 +119,8 @@ def _in_span(code: str, start: int, value: str) -> Iterator[Reference]:
     yield from (it._replace(column=it.column + start) for it in needs)
     if _PACKAGE.fullmatch(code):
         yield Reference("dependency", code, 0, start, is_loose="/" in code and not code.startswith("@"))
+    if task := re.fullmatch(r"[a-z]+(?:(:)[\w:-]+|-[a-z-]+)", code):  # Such as `lint:fix`, or a program of its own.
+        yield Reference("script" if task[1] else "python_script", code, 0, start, within="*", is_loose=True)
     yield from _urls(code, start)
     code = _URL.sub(blank, code)
     yield from (it._replace(within=within if it.column > start + code.find("&") else "") for it in _paths(code, start))

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from linkgit.stale import roles
 from linkgit.stale.code import Code, lines_with
 from linkgit.stale.definitions import definitions_in, own_word
 from linkgit.stale.lineage import Place, fate_of
 from linkgit.stale.members import check_exports, check_members
-from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh
+from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh, gone
 from linkgit.stale.syntax import parse, text_of
 
 # A line that shows a name in use, with no need to parse its file.
@@ -18,6 +19,7 @@ _PLAINLY_USED = re.compile(
     rb"|^(?:from [\w.]+ )?import ([\w ,{]*)",
     re.MULTILINE,
 )
+_REGISTERED = rb"""(?i:\bname["']?\s*[:=]\s*|(?:tool|command|register\w*)\((?:\w+,\s*)?|^\s+(?=\S+,$))["']%b["']"""
 
 
 def check_symbols(code: Code, references: Sequence[Reference]) -> list[Outcome]:
@@ -38,6 +40,9 @@ def check_symbols(code: Code, references: Sequence[Reference]) -> list[Outcome]:
             return fresh(living[word])
         if word not in lost:
             return code.never_had(reference.name)
+        if not lost[word].symbol:
+            change = code.loss([lost[word].path], partial(_is_registered, word=word), on_lines_with=word)
+            return gone(word, change.commit, "", change.path) if change and not reference.is_loose else UNRELATED
         return fate_of(code, lost[word], reference.name) if _could_mean(reference, lost[word]) else UNRELATED
 
     return list(map(outcome, references))
@@ -112,7 +117,19 @@ def _once_defined(code: Code, words: set[str]) -> dict[str, Place]:
                 if definitions := definitions_in(change.path, data, word):
                     found[word] = Place(change.path, definitions[0].name)
                     missing.discard(word)
+                elif _is_registered(change.path, data, word=word):
+                    found[word] = Place(change.path, "")
+                    missing.discard(word)
     return found
+
+
+def _is_registered(path: str, data: bytes, *, word: str) -> bool:
+    """As a tool or a command is, whose name is a string and no definition."""
+    return (
+        "_" in word.strip("_")
+        and not roles.is_beside_product(path)
+        and any(re.search(_REGISTERED % re.escape(word.encode()), line) for line in lines_with(data, word))
+    )
 
 
 def _could_mean(reference: Reference, place: Place) -> bool:

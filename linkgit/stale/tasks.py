@@ -60,7 +60,9 @@ def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
             return fresh(path)
         if path.endswith(".json") and manifests.parsed(path, data) is None:
             return unknown(what, f"{path} is not valid JSON")
-        if reference.detail and manifests.package_key(name) in manifests.dependencies(path, data):
+        if (reference.detail or reference.is_guess) and manifests.package_key(name) in manifests.dependencies(
+            path, data
+        ):
             return fresh(path)  # pnpm, yarn and bun run a dependency's program too.
     word = max(re.findall(r"\w+", name), key=len)
     change = code.loss((*files, *included), lambda _, data: name in runner.tasks_in(data), on_lines_with=word)

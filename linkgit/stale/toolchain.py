@@ -53,7 +53,7 @@ _RUNTIMES = {
 }
 _STATED = re.compile(
     rf"(?i)(?<![\w/.])(?:{'|'.join(f'({it.spelling})' for it in _RUNTIMES.values())})"
-    rf"(?:[*`:]|\s|version|is|[=(>≥^@v]){{0,9}}{_VERSION}(?:\.[\dx]+)?(?!\w|\.\d)\+?"
+    rf"(?:[*`:]|\s|versions?|requirement|is|[=(>≥^@v]){{0,10}}{_VERSION}(?:\.[\dx]+)?(?!\w|\.\d)\+?"
 )
 # Each family's lock files, with the manager that writes them.
 _LOCK_FILES = (
