@@ -116,34 +116,3 @@ def compile_(
     return compile_memories(
         workspace, actor(), repo=repo, targets=targets, project=project, include_private=include_private, mode=mode
     )
-
-
-def _imported(result: Result) -> str:
-    labels = {
-        "imported": "Imported",
-        "updated": "Changed in the repository",
-        "removed": "Taken back by their authors",
-        "clashes": "Repeat or contradict a memory of yours",
-    }
-    return (
-        text.lines(
-            *(text.inert(f"{label}: {_some(result[key])}") for key, label in labels.items() if result[key]),
-            *(text.caution(f"Rejected {it['path']}: {it['reason']}") for it in result["rejected"]),
-            result["next"] and text.inert(f"They count once you approve them: {result['next']}"),
-        )
-        or "Nothing new to import."
-    )
-
-
-@command("import", _imported, ok=lambda result: not result["rejected"])
-@click.argument("source", type=click.Choice(["repo"]))
-@_repo
-@project_option
-def import_(workspace: Workspace, source: str, repo: str, project: str) -> Result:
-    """Bring a repository's compiled memories into your inbox.
-
-    Example: lnk import repo --repo ~/code/shop
-    """
-    from linkgit.ops.import_repo import import_repo
-
-    return import_repo(workspace, actor(), repo=repo, project=project)
