@@ -4,6 +4,7 @@ import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, find_workspace, limit_option, name_argument
+from linkgit.cli.capture_text import number_of
 from linkgit.cli.write import updated
 from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
@@ -12,8 +13,11 @@ _only_project = click.option("--project", default="", help="Only this project's 
 
 
 def _inbox(result: Result) -> str:
+    proposals = result["proposal_count"] and text.inert(
+        f"{number_of(result['proposal_count'], 'proposal')} to review: {result['proposals_command']}"
+    )
     if not result["review_count"]:
-        return "Nothing to review."
+        return proposals or "Nothing to review."
     items = [
         text.lines(
             text.bold(item["name"]),
@@ -23,7 +27,15 @@ def _inbox(result: Result) -> str:
         )
         for item in result["items"]
     ]
-    return text.paragraphs(*items, f"{text.counted(result['review_count'])} to review: {text.inert(result['next'])}")
+    memories = f"{text.counted(result['review_count'])} to review: {text.inert(result['next'])}"
+    return text.paragraphs(*items, text.lines(memories, proposals))
+
+
+def _with_proposals(workspace: Workspace, waiting: Result) -> Result:
+    from linkgit.ops.capture_inbox import proposal_queue
+
+    count = len(proposal_queue(workspace, project=waiting["project"]))
+    return waiting | {"proposal_count": count, "proposals_command": workspace.command("capture-inbox")}
 
 
 @command("memory-inbox", _inbox)
@@ -37,7 +49,7 @@ def memory_inbox(workspace: Workspace, limit: int, include_archived: bool, proje
     """
     from linkgit.ops.inbox import inbox
 
-    return inbox(workspace, limit=limit, include_archived=include_archived, project=project)
+    return _with_proposals(workspace, inbox(workspace, limit=limit, include_archived=include_archived, project=project))
 
 
 def _walked(result: Result) -> str:
@@ -49,17 +61,19 @@ def _walked(result: Result) -> str:
 @command("review", _walked)
 @_only_project
 def review(workspace: Workspace, project: str) -> Result:
-    """Walk through the inbox, a key at a time.
+    """Walk through memories and proposals, a key at a time.
 
     Without a terminal it only lists what waits. Example: lnk review
     """
     from linkgit.cli.walk import walk_inbox
+    from linkgit.ops.capture_inbox import proposal_queue
     from linkgit.ops.inbox import inbox
 
     waiting = inbox(workspace, limit=500, project=project)
-    if actor().kind != "person" or not waiting["items"]:
-        return waiting
-    return walk_inbox(workspace, [item["path"] for item in waiting["items"]])
+    proposals = proposal_queue(workspace, project=project) if actor().kind == "person" else []
+    if actor().kind != "person" or not (waiting["items"] or proposals):
+        return _with_proposals(workspace, waiting)
+    return walk_inbox(workspace, [item["path"] for item in waiting["items"]], proposals)
 
 
 def _approved(result: Result) -> str:

@@ -12,6 +12,7 @@ from linkgit.memory.page import Page, decode_text
 from linkgit.memory.values import as_text
 from linkgit.memory.words import significant
 from linkgit.store import link_log
+from linkgit.store.captures import STORED, read_proposals, write_proposals
 from linkgit.store.layout import CAPTURES, GENERATED, HANDOFFS, LINK_LOG, LINK_OPERATIONS, UNSAVED_EDITS, is_memory
 
 FORGOTTEN = "[forgotten memory]"
@@ -26,6 +27,8 @@ class Scrubber:
         self._titles = {memory.title for memory in versions}
         self._sources = {memory.source for memory in versions}
         texts = {memory.text for memory in versions} | {it for memory in versions for it in memory.other_wordings}
+        self._texts = texts
+        self._claims = [claim for text in texts if (claim := set(significant(text)))]
         self._sentences = {sentence for text in texts for sentence in sentences_of(text)}
         parts = {*self._sentences, *self._titles, *(text for it in versions for text in (it.tldr, it.trigger))}
         phrases = {it for it in texts if len(it.encode()) >= _SHORTEST_CLAIM}
@@ -56,7 +59,8 @@ class Scrubber:
                 return self._page(data)
             if path.startswith((LINK_LOG, *GENERATED, CAPTURES, HANDOFFS, ".link-usage", ".link-team-imports")):
                 text, encoding = decode_text(data)
-                return self._record(path, text).encode(encoding)
+                clean = self._record(path, text)
+                return None if text and not clean and path.startswith(CAPTURES) else clean.encode(encoding)
         return data
 
     def _named(self, lead: str, text: str) -> str:
@@ -70,14 +74,42 @@ class Scrubber:
             )
         elif path == "wiki/index.md":
             text = "".join(line for line in text.splitlines(keepends=True) if not self.links_to_name(line.encode()))
+        elif path.startswith(CAPTURES) and STORED in text.partition("\n---")[0]:
+            return self._capture(path, text)
         elif path.endswith(".json"):
             with suppress(ValueError):
                 plain = json.dumps(json.loads(text), indent=1, ensure_ascii=False)
                 clean = self.text(self._named(r'^ *"', plain))  # As a key or an item, not as a project.
+                clean = re.sub(r'(?<="memory": )".*"', self._dismissal, clean)
                 return text if clean == plain else clean
-        elif path in self._sources:
+        return self._notes(path, text)
+
+    def _notes(self, path: str, text: str) -> str:
+        if path in self._sources:
             text = re.sub(r".+", lambda line: FORGOTTEN if self._restates(line[0]) else line[0], self.text(text))
         return self.text(text)
+
+    def _capture(self, path: str, text: str) -> str:
+        """A proposal that says the same goes. The others stay, without the memory's words; if none do, nothing does."""
+        header, body = re.split(r"(?<=\n---)", text, maxsplit=1) if "\n---" in text else (text, "")
+        proposals, notes = read_proposals(body)
+        kept = {
+            number: it._replace(
+                text=self.text(it.text), context="" if self._restates(it.context) else self.text(it.context)
+            )
+            for number, it in proposals.items()
+            if set(significant(it.text)) not in self._claims
+        }
+        clean = (self.text(header), kept, self._notes(path, notes))
+        if clean == (header, proposals, notes):
+            return text
+        return f"{clean[0]}\n\n{write_proposals(kept, clean[2])}\n" if kept or notes else ""
+
+    def _dismissal(self, quoted: re.Match[str]) -> str:
+        """Link records the start of a dismissed proposal, which may be less than a whole sentence."""
+        start = json.loads(quoted[0])
+        is_its_start = len(start) >= _SHORTEST_PART and any(text.startswith(start) for text in self._texts)
+        return f'"{FORGOTTEN}"' if is_its_start or self._restates(start) else quoted[0]
 
     def _page(self, data: bytes) -> bytes:
         if self.text(text := _as_text(data)) == text and not any(name in text for name in self._names):

@@ -1,0 +1,98 @@
+"""Telling what a person wrote from what they pasted, quoted or had inserted for them."""
+
+import re
+from collections.abc import Iterator
+
+MAX_TURN_CHARS = 20_000  # A longer turn is read by its two ends.
+_LONGEST_TYPED = 2_500
+
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_OUR_OWN = re.compile(r"(?s)\(link:([0-9a-f]{6})\).*?(?:\(link:\1 end\)|\Z)|\A.*?\(link:[0-9a-f]{6} end\)")
+_HARNESS = re.compile(r"\s*(?:<(?:command-|local-command-|bash-|task-notification)|\[Request interrupted|Caveat: The)")
+_ENCLOSED = re.compile(
+    r"(?ms)(?:^[ \t]*<([a-zA-Z][\w-]*)|<([a-z]+[_-][\w-]+))(?: [^<>\n]*)?>(?:.*?</(?:\1|\2)>|(?(2).*|(?!)))"
+    r"|(`{3,}|~{3,}|\"{3}|'{3}).*?(?:\3|\Z)|<!--.*?(?:-->|\Z)"
+)
+_MACHINE_LINE = re.compile(
+    r"""(?x) \s*(?: > | \$\ | \# | // | /?\*[*/]\s | \| | @@ | [+-]{3} | \+\s | at\ \S+\ ?\( | File\ " | Traceback
+      | \[?\d{4}-\d\d-\d\d[T\ ]\d | \[?\d\d?:\d\d | \[[\w\ :.-]+\] | \S+:\d+[:\ ] | npm\ (?:WARN|ERR|warn|error)
+      | (?:E|WARN(?:ING)?|ERROR|INFO|DEBUG|FATAL|FAIL(?:ED)?|TODO|FIXME)\b | [\w.]*(?:Error|Exception|Warning)\b\S*:
+      | (?i:error|warning|fatal|hint|help|remote|panic)(?:\[\w+\])?: | =\ \w+: )
+    | (?:\ {4}|\t)(?!\s*[-*]\ ) | .*[;{}]\s*$"""
+)
+_PASTE_FOLLOWS = re.compile(
+    r"""(?imx) (?: \b(?: say(?:s|ing)? | said | wrote | writes | sent | reads | replied | posted | told\ me | pasted?
+        | pasting | copied | forward(?:ed|ing) | translate | summari[sz]e | proofread | rewrite | reword | rephrase
+        | (?:review|read|check|at|got|get|getting|see|seeing|found|of|explain|shorten|improve)\ (?:this|these)
+        | the\ following(?!\ (?:rules?|conventions?)) | below | here(?:'s|\ is|\ are)(?![^:]{0,20}\b(?:how|rules?|thing|deal)\b)
+        | from\ (?:the|their|his|her|an?|slack) | output | logs? | e-?mail | ticket | comments? | feedback | message
+        | readme | article | post | docs | draft | transcript | excerpt | snippet | error | fwd )\b [^:\n]{0,50} )
+    :(?:\s|$) | ^(?:from|subject|dear|hi\ (?:team|all|everyone))\b[^\n]{0,60}[:,] | ^[-=_]{3,}\s*$"""
+)
+_IS_OWN_LEAD = re.compile(
+    r"(?i)\b(?:rules?|conventions?|from now on|going forward|remember|future|(?:i|like i) said)\b"
+)
+_SPEAKER = re.compile(
+    r"(?im)^(?:#+ *(?P<heading>{0})[ \t]*:?$|[-*> ]*\[?(?P<label>{0})(?: said)?(?:\**:|\]:?)\**)".format(
+        "user|human|me|you|assistant|ai|agent|claude|codex|cursor|gemini|chatgpt|model|system|tool(?: result| output)?"
+    )
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<! \.)\s+")
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+_WRAPPED = re.compile(r"(?m)(?<=[^\n]{59}[\w,])\n(?=[a-z])")
+
+
+def without_controls(text: str) -> str:
+    """With plain line ends, and none of the colour codes and other characters that a memory cannot hold."""
+    return _CONTROLS.sub("", re.sub(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text)).replace("\u00a0", " ")
+
+
+def turns_of(notes: str) -> list[str]:
+    """The person's turns in text that names its speakers. Notes that name none are all theirs."""
+    notes = _OUR_OWN.sub("", notes)
+    speakers = list(_SPEAKER.finditer(notes))
+    if not speakers:
+        return _sections(notes)
+    ends = [speaker.start() for speaker in speakers[1:]] + [len(notes)]
+    return [
+        notes[speaker.end() : end].strip()
+        for speaker, end in zip(speakers, ends, strict=True)
+        if (speaker["heading"] or speaker["label"]).lower() in ("user", "human", "me", "you")
+    ]
+
+
+def own_lines(turn: str) -> Iterator[list[str]]:
+    """The sentences of each line that the person typed."""
+    if _HARNESS.match(turn):
+        return
+    text = _OUR_OWN.sub("\n", turn.replace("’", "'"))
+    if len(text) > MAX_TURN_CHARS:
+        text = text[: MAX_TURN_CHARS // 2] + "\n\n" + text[-MAX_TURN_CHARS // 2 :]
+    for line in _WRAPPED.sub(" ", _without_document(_ENCLOSED.sub("\n\0\n", text).strip())).split("\n"):
+        if line.strip("\0 ") and not _MACHINE_LINE.match(line):
+            yield _SENTENCE_END.split(_BULLET.sub("", line).strip())
+
+
+def _without_document(text: str) -> str:
+    """Cut where a pasted text begins. Its end cannot be told, unless it is fenced or quoted."""
+    for lead in _PASTE_FOLLOWS.finditer(text):
+        start = max(text.rfind("\n", 0, lead.start()), text.rfind(". ", 0, lead.start())) + 1
+        following = text[lead.end() :].lstrip(" \n")
+        is_delimited = following.startswith("\0") or _MACHINE_LINE.match(following.partition("\n")[0])
+        if not is_delimited and not _IS_OWN_LEAD.search(text, start, lead.end()):
+            text = text[:start]
+            break
+    if heading := re.search(r"(?m)^#{1,6} \S", text):
+        text = text[: heading.start()]
+    if len(text) > _LONGEST_TYPED:
+        first, *others = text.split("\n\n")
+        return "\n".join(part for part in (first, *others[-1:]) if len(part) < _LONGEST_TYPED // 5)
+    return text
+
+
+def _sections(notes: str) -> list[str]:
+    """Notes may be long and have headings without being pasted, so they are read a few lines at a time."""
+    turns = []
+    for section in re.split(r"(?m)^#{1,6} .*$", _ENCLOSED.sub("\n\0\n", notes)):
+        turns += [section] if len(section) <= _LONGEST_TYPED else re.split(r"(?<=[^:\s])\s*?\n", section)
+    return turns
