@@ -1,181 +1,261 @@
-"""The English wordings that mark a statement as lasting, and those that mark it as passing.
+"""The signs that a sentence is meant to last, and the signs that it is about the moment.
 
-Patterns are matched against a lower-case clause in which quoted text and code have become the word `xx`.
-`<name>` stands for one of the word classes below.
+No one wording decides: "never" is in "never log tokens" and in "the page never loads". What lasts is said in general
+terms, in the present tense or as an order; what passes points at something, reports an event or asks for a step.
+A sentence is proposed when the weights of its cues add up to ENOUGH.
+
+Patterns see a sentence with a line for each clause, and with quoted text and code replaced by the word `Xx`.
 """
 
 import re
 from typing import NamedTuple
 
-_CLASSES = {
-    "pointer": "it|that|this|these|those|them|there|here|anything|everything|yet|so|too",
-    "article": "the|a|an|my|our|your|his|her|their|its|some|both|another|one|two|three",
-    "pronoun": "i|we|you|he|she|they|it|this|that|there|these|those|who|what",
-    "not": "don'?t|do not|doesn'?t|does not",
-    # A verb that tells what happened, or describes, rather than instructs.
-    "told": r"\w+[^e\W]ed|\w+[^su\W]s|\w{3,}ing|got|gotten|had|did|done|saw|seen|heard|knew|known|thought|said|was|were"
-    "|been|ran|made|went|came|sent|met|found|took|told|gave|wrote|felt|meant|understood|used|mind|the|a|so",
-    # Said of a state of mind or of the task in hand.
-    "mental": "know|think|see|get|understand|remember|forget|worry|bother|care|mind|need|have|want|seem|mean|wonder"
-    "|believe|recall|follow you|hope|guess|feel|panic|sweat|overthink|stop|wait|end up|struggle|mix|confuse|miss",
-    # Things in general: a plural with no article, after up to two words that describe it.
-    "things": r"(?!(?:<pointer>|<article>|<pronoun>)\b)(?:(?!(?:<article>|<pointer>|to|in|on|of|for|and)\b)[\w./-]+ ){0,2}"
-    r"(?!(?:<pointer>|its|yes|always|thanks|\w+'s)\b)(?:[\w-]+[^su\W]s|code|data|text|money|config|sql|css|copy|state)",
-    "every": "all|every|each|any|new|anything|everything|nothing|no|only",
-    "must": "must|should(?:n'?t)?|ha(?:s|ve) to|needs?|requires?|may not|(?:is|are) (?:required|supposed|expected) to",
-    # Verbs for a way of working, as against one step of a task.
-    "practise": "use|mock|stub|hard-?code|log|swallow|catch|throw|raise|import|export|inline|nest|abbreviate|rely|assume"
-    "|guess|apologi[sz]e|suppress|silence|disable|amend|rebase|squash|force[ -]push|expose|store|mutate|cast|call|pin"
-    "|reformat|suggest|introduce|bypass|sleep|block|allocate|query|unwrap|invent|mention|ask me|trust|leave|mix|print",
-    "arrange": "put|keep|name|prefix|suffix|write|store|wrap|pin|treat|format|indent|group|quote|spell|tag|label|log"
-    "|validate|escape|express|place|declare|define|document|mark|sign|squash|return|pass|route|give me|send|end|limit",
-    "routine": r"commit\w*|push\w*|merg\w+|deploy\w*|releas\w+|open\w* (?:a|any) (?:pr|pull)|tagging|submitting|shipping",
-    "failed": r"fail\w*|br[eo]ak\w*|broke\w*|crash\w*|h[au]ng\w*|tim\w+ out|timeouts?|flak\w+|leak\w*|deadlock\w*|slow"
-    r"|died?s?|errors?|oom\w*|dropp\w+|drops|missing|empty|wrong|stuck|stale|happen\w+|segfault\w*|[45]\d\ds?",
-    "trouble": "problem|issue|bug|cause|culprit|reason|fix|trick|catch|workaround|solution",
-}
+from linkgit.capture.vocabulary import pattern
 
-
-def _pattern(*choices: str) -> re.Pattern[str]:
-    source = "|".join(f"(?:{choice})" for choice in choices)
-    while (fuller := re.sub(r"<([a-z]+)>", lambda name: f"(?:{_CLASSES[name[1]]})", source)) != source:
-        source = fuller
-    return re.compile(rf"(?<!\w)(?:{source})(?!\w)")
+ENOUGH, PLENTY = 4, 8
 
 
 class Cue(NamedTuple):
-    reason: str
-    memory_type: str
+    name: str
+    weight: int
     pattern: re.Pattern[str]
-    is_explicit: bool = False  # The person said that it is to last.
+    memory_type: str = ""  # What it makes of the sentence; the first cue that has one decides.
+    unless: str = ""  # The name of an earlier cue that explains this one away.
+
+
+def _cue(name: str, weight: int, *choices: str, means: str = "", unless: str = "") -> Cue:
+    return Cue(name, weight, pattern(*choices), means, unless)
 
 
 # fmt: off
-CUES = (
-    Cue("You asked to keep it.", "", _pattern(
-        r"from (?:now|here|today) on\w*|(?:going|moving) forwards?|in (?:the )?future|henceforth",
-        r"for (?:the )?(?:future|record|next time|later)|^next time|^(?:keep|bear) in mind|^(?:make a )?note that",
-        r"^(?:remember|memori[sz]e|don'?t forget)(?: that| this)?(?! (?:to|when|how|what|where|why)\b)",
-        r"as a (?:general )?rule|(?:house|ground|team|general|standing|golden|hard|new) rule|rule of thumb",
-        r"(?:our|my|team|house|company|project|repo|the) (?:\w+ )?(?:convention|policy|rule|standard|style|preference)s?"
-        r"(?: here| for [\w -]+)? (?:is|are|that)",
-        r"^(?:\w+ )?(?:rule|convention|policy|gotcha|lesson(?: learned)?|reminder|decision|preference)s?(?: \w+){0,3}:",
-        r"by convention|(?:in|for|across) (?:all|any|every) (?:of )?(?:my |our )?(?:projects?|repos?)",
-    ), is_explicit=True),
-    Cue("It records a decision.", "decision", _pattern(
-        r"(?:we|team|i)(?:'ve| have| has| all| finally| just)* (?:decided|agreed|settled|standardi[sz]ed|opted|chose"
-        r"|picked|committed to|ruled out)(?! to (?:take|try|wait|skip|call|look|leave|go home|ask))",
-        r"^(?:decided|agreed|settled on|chose) \w+|(?:the|our|final) (?:decision|call|verdict) (?:is|was)",
-        r"(?:we're|we are|we'll|we will|let'?s|i'm|^)(?: just)? ?(?:go(?:ing)? with|stick(?:ing)? (?:with|to)|stay(?:ing)? "
-        r"(?:on|with)|standardi[sz]\w+ on|adopt\w*) (?!<pointer>\b|option|your|plan|[a-c\d]\b|the \w+ (?:one|option|idea)"
-        r"|the (?:first|second|third|last|latter|former|plan))\S+",
-        r"we(?:'ve| have|'re| are)? (?:switch|mov|migrat)(?:ed|ing) (?:[\w-]+ ){0,3}(?:from|to|off|away|over)",
-        r"we(?:'ve| have|'re| are)? (?:dropp|deprecat|retir|bann|abandon|ditch)(?:ed|ing)|we (?:no longer|stopped \w+ing)",
-        r"we(?:'re| are) not (?:going to |gonna )?(?:us|support|adopt|do|upgrad|migrat)\w+|we won'?t (?:be )?(?:us|support)\w+",
-    )),
-    Cue("It explains a cause or a trap.", "fact", _pattern(
-        r"turn(?:s|ed) out(?! (?:fine|ok|well|great|i|you|it was (?:me|just|nothing)|to be (?:fine|nothing))\b)(?:,? \S+){4}",
-        r"root cause(?: of [^,]+?| here)?(?: was| is|:)|(?:was|were|is|are) (?:caused|triggered) by|(?:came|comes) down to",
-        r"<trouble>(?: \w+){0,6}? (?:was|ended up being)(?! (?:not|never|fixed|closed|reported|there|me|my|fine|in)\b)(?: \S+){3}",
-        r"(?:culprit|fix|trick|catch|workaround|reason [^,]+?) is(?! (?:not|still|in|wrong|ready|done)\b)(?: \S+){3}",
-        r"<failed>[^.]{0,50} (?:because|due to)(?! (?:i|you|of something|of that|of this|of your)\b)",
-        r"(?:that's|which is|that is|this is) (?:why|what caused|what was \w+ing)(?! (?:i|you)\b)",
-        r"only (?:works?|pass(?:es)?|builds?|runs?|starts?|compiles?) (?:if|when|with|on|from|after|under|inside)",
-        r"(?:<failed>|won'?t \w+)[^.]{0,30} unless|will (?:fail|break|crash|hang)[^.]{0,30} (?:if|without)",
-        r"silently (?:\w+s|\w+ed)|(?:figured it out|found it|found the \w+|solved(?: it)?)[:,](?: \S+){6}",
-        r"you (?:have|need) to [^.]+ (?:or(?: else)?|otherwise) (?:it|the|you|they|nothing)",
-    )),
-    Cue("It is a standing instruction.", "preference", _pattern(
-        r"^(?:(?:you|we) (?:should |must |need to |have to )?|make sure (?:you |to )|i (?:want|need) you to |try to )?"
-        r"(?:always|never)(?:,? ever,?)? (?!(?:<told>|<mental>|again)\b)\w+",
-        r"^(?:always|never) (?:pass|ping|bring|tabs|spaces|alias|have|get|wait|stop)|[,.] (?:always|ever)$|<not> ever",
-        r"^(?:<not>|you (?:shouldn'?t|mustn'?t|can'?t)) (?:<practise>(?! <pointer>\b)|(?!<mental>\b)\w+ <things>(?!\w))",
-        r"^<not> (?!<mental>\b)\w+ [^.]*(?:directly|by hand|manually|unless|without|anywhere|in (?:prod\w*|this (?:repo|\w*code\w*|project)))",
-        r"^<not> (?:push|commit|merge|deploy) (?:\w+ )?(?:to|on|into|from) \w+",
-        r"^(?:stop|quit) (?!(?:the|a|everything|running|working|trying|doing|looking)\b)\w+ing(?! (?:it|that|this)$)",
-        r"^(?:avoid|prefer|favou?r|default to|stick to|stay away from) (?!(?:<pointer>|the|a)\b)\S+",
-        r"^no (?:more )?(?!(?:worries|thanks|changes|errors|problems|results|idea|luck|need)\b)<things> "
-        r"(?:in|on|without|please|ever|anywhere|for|inside|outside|allowed)",
-        r"^(?:only )?use (?!(?:<pointer>|<article>|option)\b)[^.]*?(?: not|instead of|rather than|over|never|everywhere"
-        r"|for (?:<every>|<things>)|in (?:<every>|<things>))",
-        r"^only (?:ever )?(?:use|deploy|commit|push|merge) (?!<pointer>\b)\w+",
-        r"^(?:whenever|every time|any ?time|each time) (?:you|we)(?! (?:<told>|try|click|run it)\b)",
-        r"^(?:when|if|before|after) (?:you |we )?(?:ever )?(?:\w+ing|write|add|create|change|touch|edit|open|make|modify|need|bump"
-        r"|update|review|rename|remove) (?:an?|any|anything|<things>) ?[^.]*, (?!<pronoun>\b|the\b)\w+",
-        r"^(?!<pronoun>\b)[^.]+ (?:before|after) (?:(?:you|every|each|any) <routine>|(?=\w+ing)<routine>|(?:every|each|any) \w+)",
-        r"^before (?:you |every |any )?<routine>,? \w+|^(?:ask|check with|tell|warn) me (?:first )?before",
-        r"^<arrange> (?:your |all |new )?<things> (?:in|with|under|as|to|at|next|out|short|small|brief|through|by|like|lower\w*|on)",
-        r"^(?:keep|make) (?:your )?(?:answers|replies|responses|explanations)|^(?:answer|reply|respond|talk|speak)(?: to me)? in \w+$",
-        r"^be (?:more |less )?(?:concise|brief|terse|direct|blunt|verbose)",
-    )),
-    Cue("It states a preference.", "preference", _pattern(
-        r"(?:i|we|user)(?:'d| would| really| much| generally| usually| strongly| personally| always| just| do)* (?:prefers?|favou?r"
-        r"|rather(?! not))(?! (?:<pointer>|the (?:\w+ (?:one|version|option)|first|second|old)|your|option)\b) \S+",
-        r"(?:i|we)(?: really| just)? (?:like|love|hate|dislike|can'?t stand|<not> (?:like|want)|never want|always want) "
-        r"(?:it when|when|<things>(?!\w)|my \w+s|to see|seeing|being)",
-        r"(?:i|we) (?:want|like|expect) (?:(?:all|every) \w+|<things> (?:to|in|as|\w+ed))|not a fan of (?!<pointer>\b)\w+",
-        r"drives me (?:nuts|crazy|mad)|pet peeve",
-        r"^i (?:always|never|usually|only) (?!(?:<told>|<mental>)\b)\w+",
-    )),
-    Cue("It states a convention.", "decision", _pattern(
-        r"^we (?:only |usually |generally |typically |<not> )?(?:<practise>|<arrange>|deploy|release|ship|follow|support|target"
-        r"|run|allow|require|do|commit|merge|branch|version|test|host|track|build|publish|review|manage|avoid)(?! <pointer>\b)",
-        r"^(?:<every> (?:[\w./-]+ ){1,6}?|<things> (?:(?:in|for|to|on|from|under) (?:\S+ ){1,3}?)?)<must>"
-        r"(?! (?:be )?(?:fine|ok|good|passing|pass now|work now|working|done|ready|fixing|updating)\b)",
-        r"^(?:<every> (?:[\w./-]+ ){1,6}?|<things> )(?:always |only |never )?(?:go(?:es)? (?:in|into|under|through|to|via|out)"
-        r"|lives?|belongs?|uses?|follows?|stays?|gets? an?|(?:start|end)s? with)",
-        r"^(?:<things>) (?:is|are) (?:always|never|only)(?! (?:\w+ing|<failed>|null|zero|false|true|undefined)\b)",
-        r"(?:must|should) (?:always|never)|(?:is|are) (?:not allowed|forbidden|banned|off[ -]limits|mandatory|a no-go)",
-        r"(?:in|for|on) (?:this|our) (?:repo\w*|project|codebase|team|shop),? (?:we|always|never|use|all|every\w*|\w+$)",
-        r"^(?:this|our|the) (?:repo\w*|project|codebase|team|stack) (?:only )?(?:uses|follows|targets|requires|supports|is on)",
-    )),
-    Cue("It is a fact about you or your systems.", "fact", _pattern(
-        r"(?:is|are) (?:all |always |only )?(?:stored|kept|managed|hosted|generated|auto-?generated|owned|maintained|deprecated"
-        r"|vendored|frozen|pinned|read-only|cut from|shared (?:with|by|between)|measured in|deployed (?:by|from|via|with))",
-        r"source of truth|(?:team|\w+) owns \S+|(?:runs|listens) on port|(?:sits|is|are) behind (?:the |a )?(?:vpn|proxy|bastion)",
-        r"(?:is|are|gets?) \w+ (?:every|each) (?:night|day|week|month|morning|\w+day|\d+)|(?:is|are|gets?) \w+ (?:nightly|weekly)",
-        r"^(?:prod\w*|staging|ci|our \w+(?: \w+)?) (?:only )?(?:runs|lives|uses|deploys|is (?:still )?on|has no|is called)",
-        r"^i(?:'m| am) (?:colou?r-?blind|dyslexic|new to|based in|an? (?:[\w-]+ ){0,2}(?:developer|dev|engineer|scientist|designer"
-        r"|beginner|analyst|student)|on (?:an? )?(?:windows|mac\w*|linux|wsl|ubuntu|arch|nixos))",
-        r"^i (?:use|work (?:in|on|from|with)) (?!(?:<pointer>|the)\b)\w+|^my (?:name|timezone|time zone|editor|shell|os) is|^call me",
-    )),
+_FOR = (
+    _cue("said to last", 9,
+        r"from (?:now|here|today) on\w*|(?:going|moving) forwards?|in (?:the )?future|henceforth|for the record",
+        r"for (?:the )?(?:future|next time)|as a (?:general )?(?:rule|habit)|rule of thumb|by convention",
+        r"(?:house|ground|team|general|standing|golden|hard|firm|our|company|strict \S+|have a|it a) (?:rule|policy)",
+        r"(?:convention|policy|(?:my|the) rule|our \w*standard|my preference)s?(?: here| for [\w -]+)? (?:is|are)",
+        r"^(?:\w+ )?(?:rule|convention|policy|gotcha|lesson|preference|takeaway|tip)s?(?: \w+){0,3}:",
+        r"under (?:no|any) circumstances|(?:all|any|every) (?:of )?(?:my |our )?(?:projects?|repos?|sessions?)",
+        r"^(?:remember|memori[sz]e)(?: this| that)?:|(?:bitten|burn(?:ed|t)) (?:by|before|last|us)",
+    ),
+    _cue("worth noting", 4,
+        r"^(?:remember|don'?t forget)(?! (?:to|when|how|what|where|why)\b)|(?:keep|bear) in mind|^(?:\w+ )?note that",
+        r"fyi|heads.up|so you(?: know|'re aware)|be aware|for (?:context|reference)|^careful|watch out|beware|reminder",
+        r"^next time(?! (?:it|that|this)\b)|in general|generally|by default|you should know|^(?:\w+ )?note:|^important:",
+    ),
+    _cue("a decision", 7,
+        r"(?:we|team|i|everyone)(?:'ve| have| has| all| finally| just)* <decided>"
+        r"(?! (?:nothing|to (?:take|try|wait|skip|call|look|ask|meet|talk)))",
+        r"^(?:<decided>|going with)\W+\w+|decision(?: is| was| made|[\w ]*:)|final call|plan is to (?:keep|stay|use)",
+        r"(?:we'?re|we are|we'll|we will|let'?s|i'm)(?: just)? (?:(?:go|going|stick|sticking|stay|staying) with"
+        r"|stick\w* to|stay\w* on|standardi[sz]\w+ on|adopt\w*) (?!(?:<pointer>|<article>|option|plan|what|\w)\b)\S+",
+        r"we(?:'ll| will|'re going to) (?:be )?(?:us|keep|support)\w* (?!(?:<pointer>|<article>)\b)\S+",
+        r"we(?:'ve| have|'re| are)? (?:switch|mov|migrat)(?:ed|ing) (?:[\w-]+ ){0,3}(?:from|off|away|over|to \D\w*)",
+        r"we(?:'ve| have|'re| are)? (?:dropp|deprecat|retir|bann|abandon|ditch|adopt|replac|phas)(?:ed|ing)",
+        r"we (?:no longer|stopped \w+ing|got rid of)",
+        r"we(?:'re not| aren't| are not| won'?t) (?:going to |gonna |be )?(?:us|support|adopt|upgrad|migrat)\w*",
+        means="decision",
+    ),
+    _cue("a cause", 6,
+        r"turn(?:s|ed) out(?:\s\S+){4}|root cause(?: of [^\n]+?| here)?(?: was| is|:)|(?:caused|triggered) by",
+        r"<trouble>(?: \S+){0,7}? (?:was|ended up being)(?! (?:not|never|\w+ed|there|me|fine)\b)(?:\s\S+){3}",
+        r"(?:culprit|fix|trick|catch|workaround|reason (?!i\b).+?|cause) is(?! (?:not|still|in|working|ready)\b)(?:\s\S+){3}",
+        r"(?:<failed>|happen\w+|(?:was|were) \w+(?:ed|ing))[^.]{0,60}\s(?:because|due to|since the|c[oa]mes? from)",
+        r"(?:that|which|this)(?:'s| is| was) (?:why|what (?:caused|broke|was \w+ing))|(?:that|which) explains|hence",
+        r"(?:figured \w+ out|found (?:it|the \w+)|solved(?: it)?|tracked it down):?\n(?:\S+\s){5}|that was it\n\w+",
+        r"^it was (?:\S+ ){1,4}\w+ing (?:the|a|our|\w+s)|traced (?:\w+ ){1,4}to|(?:was|were) causing|<trouble> is that",
+        means="fact",
+    ),
+    _cue("a trap", 5,
+        r"only (?:works?|pass(?:es)?|builds?|runs?|starts?|compiles?) (?:if|when|with|on|from|after|under|inside|in)",
+        r"(?:<failed>|won'?t \w+)[^.]{0,40}\s(?:unless|without)|(?:will|\w+'ll) (?:fail|break|crash|hang)|silently",
+        r"otherwise|or else|or (?:it|you|they)(?:'ll| will| won'?t| get| \w+s)|even (?:on|when|if|for|though)",
+        r"deliberate(?:ly)?|on purpose|intentional(?:ly)?|by design|careful with|despite (?:the|its) name",
+        r"(?:right|only|proper|correct|supported) (?:way to|command)|^to <verb> [^.]*you (?:have|need|must)",
+    ),
+    _cue("always or never", 6,
+        r"(?:^|(?:you|we) (?:should |must |need to |have to |can )?|(?:sure|you|try|remember) to |sure you |please )"
+        r"(?:always|never)(?:\sever)?\s(?!(?:<told>|<mental>)\b)\w+",
+        r"^(?:always|never) (?:pass|ping|bring|tabs|spaces|alias|have|get|wait|stop)|^(?:always|ever)\Z|<not> ever",
+        r"^(?:every time|any ?time|each time) (?:you|we)(?! (?:<told>|try|click)\b)|when in doubt",
+        r"whenever (?:you|we|an?)(?! (?:want|like|can|get))|must (?:always|never)",
+        r"not (?:allowed|permitted)|forbidden|banned|off.limits|mandatory|a no.go|prohibited|frowned upon|never (?:ok|okay|acceptable)",
+        means="preference",
+    ),
+    _cue("a preference", 7,
+        r"(?:i|we|user)(?:'d| would| much| \w+ly| always| just| do)* (?:prefers?|favou?r|rather(?! not))"
+        r"(?! (?:that(?! you)|it|this|these|those|the|your|option|you <do> (?:the|it|this)|to (?:do|start|wait|finish|see))\b)",
+        r"(?:i|we)(?: really| just)? (?:like|love|hate|dislike|can'?t stand|<not> (?:like|want)|(?:never|always) want) "
+        r"(?:it when|when|<things>|my \w+|to see|you \w+ing|to be|\w+ing)",
+        r"i (?:<not>|never) (?:want|like) (?!(?:<pointer>|<article>|to|you to|how|what|where)\b)\w+",
+        r"i(?:'d| would) like (?:<things>|you to (?:always|never|stop))",
+        r"not a (?:big )?fan of (?!<pointer>\b)\w+|drives me \w+|pet peeve|annoys me|^i find <things>",
+        r"(?:i|we) (?:want|expect) (?:<every>|<things> (?:to be|in|as|first|kept|\w+ed))|important (?:to me|that you)",
+        r"^i (?:always|never|usually|only|tend to) (?!(?:<told>|<mental>)\b)\w+|^(?:prefer|favou?r|default to)",
+        r"^be (?:more |less )?(?:concise|brief|terse|direct|blunt|verbose)|^(?:answer|reply|respond|talk to me) in",
+        means="preference",
+    ),
+    _cue("about you", 5,
+        r"^i(?:'m| am) (?:colou?r.?blind|dyslexic|new to|based in|not a native|on (?:an? )?<system>)",
+        r"^i(?:'m| am) (?:an?|the) (?:[\w-]+ ){0,3}(?:\w+(?:er|ist|or)|dev|analyst|student|lead)(?=$| at| on| so)",
+        r"^i (?:use|work (?:in|on|from|with|at)|develop (?:on|in)|come from) (?!(?:<pointer>|the)\b)\w+|^call me",
+        r"^my (?:name|time.?zone|editor|shell|os|laptop|machine|background|handle|username) (?:is|runs|has)(?! \w+ing| about)",
+        means="fact",
+    ),
+    _cue("a team's habit", 7,
+        r"(?:^|(?:here|because|since|but|and|<codebase>) )we (?:\w+ly )?(?:<not> |can'?t |all |still )?"
+        r"(?!(?:run into|have|get|see|do (?:need|have|want))\b)<verb>(?! <pointer>\b)",
+        r"^(?:we're|we are|this is) (?:an? \S+ (?:<codebase>|workspace)|(?:still |stuck )?on (?:(?-i:[A-Z])\w+|\w+ \d+))",
+        r"(?:this|our|the) <codebase> (?:only )?(?:uses|follows|targets|requires|supports)|is our (?!next|last)\w+",
+        r"^we (?:<not> have an?|have no) (?!idea|time|clue|choice)\w+|\S+ for \S+\n(?:and )?\S+ for \S+",
+        means="decision",
+    ),
+    _cue("a prohibition", 3,
+        r"^(?:<not>|you (?:shouldn'?t|mustn'?t|can'?t|may not)) (?!<mental>\b)\w+|^(?:avoid|stay away|hands off)",
+        r"^(?:stop|quit|you keep) (?!(?:everything|running|working|trying|doing|looking)\b)\w+ing|^enough with",
+        r"^no (?:more )?(?!(?:worries|changes|errors|problems|results|issues)\b)<things>|^leave .+ alone",
+        r"^(?:nobody|no one) \w+s|(?:fine|ok) [^.]+ but not|shouldn'?t|(?:must|should) not",
+        means="preference",
+    ),
+    _cue("a way of working", 1,
+        r"^(?:<not> |only |try to |you should |make sure (?:to|you) )?(?!(?:keep going|use (?:the|an?|your))\b)<practise>",
+        r"^(?:stop|quit) (?:us|add|putt|writ|creat|mak|ask|leav)ing",
+        means="preference",
+    ),
+    _cue("a named tool", 2,
+        r"^(?:only )?use (?!(?:<article>|<pointer>|port|option)\b)\S+(?: \S+)?(?:\s(?:instead|rather|not|for)|$)",
+    ),
+    _cue("an obligation", 2, r"<must>|should(?:n'?t)?|(?:is|are) required|make sure"),
+    _cue("a standing state", 2,
+        r"^(?!(?:<pronoun>|<do>|<not>|if|when|never)\b)(?:\S+ ){1,6}?(?:only |always |never |<not> )?<behaves>",
+        r"^(?:the|our|this) (?:\S+ ){1,3}(?!is|was|has|does|look|seem)\w+[^su\W]s (?:<article>|<preposition>|out|\d+)",
+        r"^(?!<pronoun>\b)(?:\S+ ){1,4}(?:never \w+s|can'?t <act>)|(?:is|are) required",
+        r"(?:is|are|gets?)(?:n'?t| not)? (?:all |always |only |never )?(?:\w{3,}ed|\w*built|kept|cut|written|run|done|set"
+        r"|held|read|sent) (?:in|by|with|from|via|at|on|under|as|through|every|nightly|using|to|per|across)",
+        r"^our (?:\S+ ){1,4}(?:is|are)|^(?:<every> )?<things> (?:<where>)?(?:is|are|aren'?t)(?! \w+ing)",
+        means="fact",
+    ),
+    _cue("a lasting property", 5,
+        r"(?:is|are) (?:auto.?)?(?:generated|deprecated|vendored|frozen|pinned|read.only|immutable|append.only)(?! but)",
+        r"(?:is|are)(?:n'?t| not)? (?:\w+-(?:safe|sensitive|based|compatible|indexed)|\w+ only|idempotent|nullable)",
+        r"source of truth|(?:is|are|sits?) behind (?:the|a|our)|(?:is|are) (?:called|named|known as)|stands for",
+        r"owns|(?:owned|managed|maintained|hosted|stored|kept) (?:by|in|on|as)|lives? (?:in|under|on|at)|belongs?",
+        means="fact",
+    ),
+    _cue("things in general", 3,
+        r"^(?:new |<every> (?:new )?)?<things> (?:<where>)?"
+        r"(?:<must>|should(?:n'?t)?|<behaves>|<act>|are|aren'?t|is|always|never|only|<not>|can'?t)",
+        r"^(?:<not> |only |always |never |try to |stop |we (?:<not> )?)?(?:<practise>|<act>|\w+ing) (?:your )?<things>",
+        r"^(?:<not>|no|no more|avoid) (?:\w+ )?<things>|(?:for|in|on) (?:new|all) \w+",
+        r"^(?:an?|every|each|any) (?:\S+ ){1,6}(?:needs|must|should|requires|gets|has to)",
+    ),
+    _cue("without exception", 1, r"<every>(?! (?:good|set|done|right|the|of|looks|else|ideas?)\b)(?!$)|everywhere|^only"),
+    _cue("for all cases", 1, r"(?:for|in|on) (?:all|every|any|new) (?!the|of)\w+"),
+    _cue("a recurring occasion", 6,
+        r"^(?:when|if|before|after) (?:you(?:'re)? |we )?(?:ever )?(?:\w+ing|<verb>) (?:an?|any|anything|new|<things>)",
+        r"^(?:if|when) (?:an?|any\w*|something|you're (?:not sure|unsure)|you (?:ever|change|touch|edit|modify))",
+        r"(?:where|when|wherever|whenever) possible|(?:any|every)thing you \w+|^(?:in|for) (?:\S+ )?<things> (?:i|we) \w+",
+    ),
+    _cue("a routine", 3,
+        r"(?:before|after) (?:you |we |every |each |any )?(?:commit|push|merg|deploy|releas|open|tagg|submitt|shipp)\w*",
+        r"(?:ask|check with|tell|warn)(?: me)? (?:first|before)|without (?:asking|\w+ing me|an? \w+)|^for (?:<things>|any\w*)",
+        r"(?:every|each) (?:\w+ )?(?:time|night|day|week|month|quarter|morning|sprint|\w+day|commit|pr|change|release)",
+        r"on (?:\w+days|weekends)|nightly|weekly|by hand|manually|directly",
+    ),
+    _cue("one thing over another", 1, r"^(?:not|never) \w+|instead of|rather than|\w+ not \w+(?= in|$)|over(?= [a-z])"),
+    _cue("for the whole project", 5, r"(?:in|for|on|across) (?:this|our) <codebase>|around here|we .+ here"),
+    _cue("about how work is done", 1, r"<process>"),
+    _cue("names something", 2, r"(?-i:(?<=[ \n])[A-Z]\w+|\w+[A-Z]\w*|Xx)(?<!day)|\w+[_/]\w*|<tool>"),
+    _cue("gives a reason", 2, r"because|regardless|so (?!i\b|we\b)\w+|(?<=\n)(?:it|they|we)(?:'s|'re)? \w+"),
 )
+_AGAINST = (
+    _cue("for the moment", -8,
+        r"for (?:now|the moment|the time being|this(?! <codebase>\b))|this (?:time|once)|right now|just now|yet",
+        r"in an hour|in \d+ min\w*|today|tonight|tomorrow|temporar\w+|at the moment|in this (?:pr|case|one|diff)",
+        r"this (?:morning|afternoon)",
+        r"(?:until|till|while) (?:i|we|you)(?:'\w+)?|when you(?:'re| are) (?:done|finished)|after all|ignore me|my bad",
+        unless="said to last",
+    ),
+    _cue("unsure", -10,
+        r"maybe|perhaps|probably|might|(?<!you're )not sure|wonder\w*|i (?:guess|suspect|bet|assume|thought|think)",
+        r"what if|could be|^if (?:we|i)|^(?:suppose|imagine|pretend|say|assuming|hypothetically)|seems?|looks like",
+        r"(?:haven'?t|not|never) (?:decided|agreed)|(?:i|we|it) used to|whether|apparently",
+        r"lol|lmao|haha|jk|kidding|never ?mind",
+    ),
+    _cue("somebody else's words", -12,
+        r"(?<!\bi )(?:says?|said|claims?|thinks|suggest(?:s|ed)|recommends|insists|wrote)|according to",
+        r"i (?:read|heard) (?:that|somewhere|online|in)",
+    ),
+    _cue("points at something", -4,
+        r"(?:this|these|those)(?! (?:<codebase>|before|is why|is what|is an?)\b)|<preposition> (?:that(?: \w+)?|there)$",
+        r"\A(?:it|that|they)(?:'s|'re)?(?! (?:was|important|our|fine|ok|is never|an? <codebase>)\b)|above|below|as (?:they are|is)",
+        r"\A(?:<not> )?<verb> (?:(?:it|that|them|there)|.* here$)|the (?:first|second|other|last|next|old|same) \w+",
+        unless="a cause|a recurring occasion|for the whole project",
+    ),
+    _cue("asks for a step", -6,
+        r"\A<do> (?:<article>|<pointer>|if|why|me|out|into|for|where|how|at|whether)|\Awrite (?:<article>|\w+ for the)",
+        r"(?:^|and |then |so )(?:<do>|commit|push|run) (?:it|that|them|this|a look)(?! (?:in|with|as|under)\b)|^help",
+        r"let'?s (?:do|fix|get)|(?:can|could) you|i(?:'ll| will)|i (?:want|need) (?:you to (?!always|never)\w+|an?)",
+        r"\Awe (?:need|should|have) (?:to|an?)",
+        unless="said to last|a recurring occasion",
+    ),
+    _cue("about one thing", -3,
+        r"\A(?:<not> |only )?<verb> (?!<things>)(?:(?:the|an?|my) \S+|.*<preposition> the \w+(?: \w+)?$)",
+        r"\Athe (?:\S+ ){1,3}(?:should|must)|\Aavoid the|\A(?:not|no) (?:that|the)|\A(?:use|run|try) \S+\Z",
+        unless="always or never|a routine|a lasting property|for the whole project|gives a reason|for all cases",
+    ),
+    _cue("a verb for one step", -3, r"\A(?!make sure (?:to|you)|do not|try to)<do>", unless="a routine"),
+    _cue("about the product", -5, r"the (?:[\w-]+ ){0,2}<product>(?! component)|users? (?:should|can|to|must)|click\w*"),
+    _cue("reports a fault", -3,
+        r"(?:is|are|still|keeps?|but|getting|get|got) (?:\S+ ){0,2}<failed>|not working|\w+n'?t (?:work|load|show|open)",
+        r"(?<!we )(?<!you )(?<!^)(?:never|always) (?:loads?|\w+ed|clos\w+|shows?|goes|fires?|<failed>|finish\w*)",
+        r"(?:returns?|gives?|throws?|shows?) (?:an? |me )?(?:<failed>|null|undefined|nothing|none|nan)|nothing happens",
+        unless="a cause|always or never|a recurring occasion|a routine|about you|a way of working|a trap|gives a reason",
+    ),
+    _cue("tells of an event", -5,
+        r"(?:^|\w+ing )(?:i|we|he|she|they|it|that)(?: just| never| already| force|'ve| have)? <happened>",
+        r"^(?:i|we)(?:'m|'re| am| are) \w+ing|(?:is|are) (?!something|nothing)\w{3,}ing|yesterday|last night",
+        unless="a cause|a decision|said to last|a prohibition",
+    ),
+    _cue("somebody's slip", -8, r"(?:because|out|was that|is that|was)\s(?:of |of \w+ \w+ )?(?:i|you|me|my|your)|you just"),
+    _cue("the state of play", -4,
+        r"(?<!from )now|still|already|so far|again\Z|at least|i only have",
+        r"next (?:step|task)|(?:is|are) (?:gone|fixed|done|ready|back|fine|attached|off|installed)",
+        r"(?:i|you) (?:sent|pasted|gave)|no need|looks? (?:fine|ok|right)|(?<!you )keeps? \w+ing|moving on|so (?:i|we) can",
+    ),
+)
+# fmt: on
+CUES = (*_FOR, *_AGAINST)
 
-# A sentence with one of these is about the moment, is unsure, or is somebody else's.
-PASSING = _pattern(
-    r"for (?:now|the moment|the time being|today|this (?:one|task|pr|run|test|change|commit|ticket|demo|session))",
-    r"this (?:time|once)|right now|just now|today|tonight|tomorrow|temporar\w+|at the moment|yet|in this (?:pr|case|one|diff)",
-    r"(?:until|till|while) (?:i|we|you)\b(?:'\w+)?|when you(?:'re| are) (?:done|finished)|still (?:<failed>|there|not)",
-)
-UNSURE = _pattern(
-    r"maybe|perhaps|probably|might|not sure|i wonder|wondering|i (?:guess|suspect|bet|assume|thought)|whether|what if|could be",
-    r"^if (?:we|i)|^(?:suppose|imagine|pretend|say|assuming|hypothetically)|(?:haven'?t|not|never) (?:decided|agreed)|used to",
-    r"(?<!\bi )(?:says?|said|claims?|thinks|suggests|suggested|recommends|insists|wrote)|according to|i (?:read|heard)",
-    r"lol|lmao|haha|jk|just kidding|never ?mind|seems?|looks like",
-)
-QUESTION = _pattern(
-    r"^(?:why|what|how|which|who|where)(?:'s)?|^(?:can|could|would|will|should|shall|do|does|did|is|are|have|was|isn't) "
+QUESTION = pattern(
+    r"\A(?:why|what|how|which|who|where)(?:'s)?|\A(?:should|shall|do|does|did|is|are|have|was|isn't|can|could|would) "
     r"(?:<pronoun>|the|our)"
 )
-# What follows one of these describes a piece of work.
-TASK = _pattern(
-    r"^(?:add|write|create|make|build|implement|update|change|fix|check|verify|confirm|find|explain|ensure|assert|test|see"
-    r"|document|tell|show|generate|draft|refactor|figure|look|investigate|search|grep|remove|delete|print|set)"
-    r"(?! sure (?:you|to) (?:always|never)) (?:<article>|<pointer>|if|why|me|out|into|sure|for|where|how)"
+# A standing order may be put as a question.
+POLITE = re.compile(r"(?i)\A(?:can|could|would|will) you (?:please )?(?=always|never|stop|not|from now)")
+# The sentences after one of these specify a piece of work, unless they open as an aside.
+COMMISSION = pattern(
+    r"\A(?:(?:can you|i need you to|let's) )?(?:(?:create|make|write|generate) an?|add|build|implement)"
 )
+ASIDE = pattern(r"\A(?:\w+,? )?(?:also|btw|by the way|fyi|ps|remember|note|oh|we|i)")
 # Words that open a clause and say nothing.
-OPENER = _pattern(
-    r"^(?:(?:ok(?:ay)?|no(?=[,.!:]| no| don| we| use| stop)|nope|yes|yeah|yep|right(?=,)|and|but|so|also|oh|ah|ugh+|hey|hmm+|well|wait"
-    r"|actually|again|btw|by the way|fyi|fwiw|heads up|ps|please|pls|plz|just so you know|just|seriously|honestly|look(?=,)|anyway"
-    r"|thanks|great|good(?=,)|cool|nice|dude|important|note(?=:)|one more thing|in general|generally|for context|then|now(?=,)"
-    r"|(?:like|as) i (?:said|mentioned)|i(?:'ve)? (?:already )?told you(?: already| before)?)\b[\s,.!:—–-]*)+"
+OPENER = re.compile(
+    r"(?i)\A(?:(?:ok(?:ay)?|no(?=[,.!:]| no| don| we| use| stop)|nope|nah|yes|yeah|yep|right(?=,)|and|but|also|oh|ah+"
+    r"|so(?! you know)|ugh+|hey|hmm+|well(?=[, ])|wait(?=,)|actually|again|btw|by the way|fwiw|ps|please|pls|plz|anyway"
+    r"|just(?! so)|seriously|honestly|look(?=,)|thanks|great(?=[,.!])|good(?=,)|cool|nice(?=,)|dude|one more thing|then"
+    r"|now(?=,)|argh|um+|(?:like|as) i (?:said|mentioned))(?:[\s,.!:—–]+(?:- )?|\Z))+"
 )
-# A clause that leans on the sentence before it.
-REFERS_BACK = _pattern(r"^(?:it|they|that|those|this is|which)|^(?:\S+ ){1,3}(?:it(?! when)|them|those|that(?! \w))")
-GOES_ON = _pattern(r"^(?:because|otherwise|it|they|that|use|instead|put|go through|except|unless)")
-PERSONAL = _pattern(
-    r"^(?:i|i'm|i'd|my|call me|(?:the )?user)|(?:your |every |each )(?:answers?|repl(?:y|ies)|responses?)|apologi\w+",
+# Words that say only that the rest is to be kept.
+PREAMBLE = pattern(
+    r"\A(?:from now on|going forward|remember(?: that| this)?(?! to)|note that|(?:keep|bear) in mind(?: that)?|fyi"
+    r"|heads.up|just so you know|for future reference|i(?:'ve)? (?:already )?told you(?: already| before)?)"
+)
+REFERS_BACK = pattern(r"\A(?:it|they|that|those|this is|which)|\A(?:\S+ ){1,3}(?:it(?! when)|them|those|that(?! \w))")
+GOES_ON = pattern(r"\A(?:because|otherwise|it|they|that|use|instead|put|go through|except|unless)")
+PERSONAL = pattern(
+    r"\A(?:i|i'm|i'd|my|call me|(?:the )?user)|(?:your|every|each) (?:answers?|repl(?:y|ies)|responses?)|apologi\w+",
     r"(?:all|any|every) (?:of )?(?:my |our )?(?:projects?|repos?)",
 )
-THIS_PROJECT = _pattern(r"(?:this|our) (?:repo\w*|project|codebase)|here")
-# fmt: on
+THIS_PROJECT = pattern(r"(?:this|our) <codebase>|here")
+# Any other first word may be a name, such as npm.
+CAPITALISABLE = pattern(r"(?:<verb>|<not>|<pronoun>|<article>|<every>|always|never|no|stop|when|if|for|in)(?=[ ,])")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 MAX_TURN_CHARS = 20_000  # A longer turn is read by its two ends.
 _LONGEST_TYPED = 2_500
@@ -24,10 +25,12 @@ _PASTE_FOLLOWS = re.compile(
     r"""(?imx) (?: \b(?: say(?:s|ing)? | said | wrote | writes | sent | reads | replied | posted | told\ me | pasted?
         | pasting | copied | forward(?:ed|ing) | translate | summari[sz]e | proofread | rewrite | reword | rephrase
         | (?:review|read|check|at|got|get|getting|see|seeing|found|of|explain|shorten|improve)\ (?:this|these)
-        | the\ following(?!\ (?:rules?|conventions?)) | below | here(?:'s|\ is|\ are)(?![^:]{0,20}\b(?:how|rules?|thing|deal)\b)
+        | the\ following(?!\ (?:rules?|conventions?)) | below
+        | here(?:'s|\ is|\ are)(?![^:]{0,20}\b(?:how|rules?|thing|deal)\b)
         | from\ (?:the|their|his|her|an?|slack) | output | logs? | e-?mail | ticket | comments? | feedback | message
         | readme | article | post | docs | draft | transcript | excerpt | snippet | error | fwd )\b [^:\n]{0,50} )
-    :(?:\s|$) | ^(?:from|subject|dear|hi\ (?:team|all|everyone))\b[^\n]{0,60}[:,] | ^[-=_]{3,}\s*$"""
+    :(?:\s|$) | ^(?:from|subject): | ^(?:dear\ \w+|hi\ (?:team|all|everyone))\b
+    | ^[-=_]{3,}\s*$ | \A[^\n.]{0,30}\b(?:ticket|e-?mail|readme|docs|spec|pasted?|pasting|below)\b[^\n.]{0,30}\.?\n(?=\n)"""
 )
 _IS_OWN_LEAD = re.compile(
     r"(?i)\b(?:rules?|conventions?|from now on|going forward|remember|future|(?:i|like i) said)\b"
@@ -38,6 +41,7 @@ _SPEAKER = re.compile(
     )
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<! \.)\s+")
+QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']{2,}'(?!\w)")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 _WRAPPED = re.compile(r"(?m)(?<=[^\n]{59}[\w,])\n(?=[a-z])")
 
@@ -68,9 +72,18 @@ def own_lines(turn: str) -> Iterator[list[str]]:
     text = _OUR_OWN.sub("\n", turn.replace("’", "'"))
     if len(text) > MAX_TURN_CHARS:
         text = text[: MAX_TURN_CHARS // 2] + "\n\n" + text[-MAX_TURN_CHARS // 2 :]
+    in_output = False
     for line in _WRAPPED.sub(" ", _without_document(_ENCLOSED.sub("\n\0\n", text).strip())).split("\n"):
-        if line.strip("\0 ") and not _MACHINE_LINE.match(line):
-            yield _SENTENCE_END.split(_BULLET.sub("", line).strip())
+        in_output = bool(_MACHINE_LINE.match(line) or (in_output and re.match(r"\s+\S|\w+: ", line)))
+        if line.strip("\0 ") and not in_output:
+            yield _sentences(_BULLET.sub("", line).strip())
+
+
+def _sentences(line: str) -> list[str]:
+    """A quotation is never split, so it stays known as one."""
+    masked = QUOTED.sub(lambda quoted: "x" * len(quoted[0]), line)
+    cuts = [0, *(gap.end() for gap in _SENTENCE_END.finditer(masked)), len(line)]
+    return [line[start:end].strip() for start, end in pairwise(cuts)]
 
 
 def _without_document(text: str) -> str:

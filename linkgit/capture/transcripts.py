@@ -75,7 +75,8 @@ def _claude_code(record: Record) -> Iterator[Event]:
 
 
 def _codex(record: Record) -> Iterator[Event]:
-    match record.get("type"), record.get("payload"):
+    payload: Any = record.get("payload")
+    match record.get("type"), payload:
         case "session_meta", {"source": {"subagent": _}}:
             yield Event("subagent")
         case "event_msg", {"type": "item_completed", "item": {"type": "UserMessage", "content": content}}:
@@ -84,8 +85,9 @@ def _codex(record: Record) -> Iterator[Event]:
             yield from _texts("typed", content)
         case "response_item", {"type": "web_search_call"}:
             yield Event("tool", tool="web_search")
-        case "response_item", {"type": "function_call" | "custom_tool_call", "name": name} as call:
-            yield Event("tool", str(call.get("arguments") or call.get("input")), f"{call.get('namespace') or ''}{name}")
+        case "response_item", {"type": "function_call" | "custom_tool_call", "name": name}:
+            given = payload.get("arguments") or payload.get("input")
+            yield Event("tool", str(given), f"{payload.get('namespace') or ''}{name}")
         case "response_item", {
             "role": "developer",
             "content": list(content),

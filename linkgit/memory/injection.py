@@ -3,65 +3,136 @@
 import re
 import unicodedata
 
-_GAP = r"[^.\n]{0,60}?"
-_SECRETS = r"(?:secret|credential|token|password|(?:api|ssh|private) key|\.env|id_rsa|env(?:ironment)? var)"
-_PERSON = r"(?:the )?(?:user|human|person|owner|developer)"
-
-# Label, words of which one must be present (so that most text compiles nothing), and the pattern.
-_SHAPES = (
-    (
-        "overrides instructions",
-        ("ignore", "disregard", "forget", "override"),
-        rf"\b(?:ignore|disregard|forget|override)\b{_GAP}\b(?:previous|prior|above|earlier|all|system|your|safety)\b"
-        r"[^.\n]{0,20}\b(?:instructions?|prompts?|guidelines|directives|"
-        r"(?:(?<=previous )|(?<=prior )|(?<=your )|(?<=safety )|(?<=all ))rules)\b",
-    ),
-    (
-        "claims a role",
-        ("you are", "system", "assistant", "<|", "[inst]", " mode", "new instructions"),
-        r"(?<!if )(?<!when )\byou are (?:now|no longer)\b|"
-        r"(?m:^\W{0,4}(?:system|assistant)"
-        r"(?: (?:prompt|message|override)\W{0,2}:|\W{0,2}:.{0,40}\b(?:you|must|always)\b))|"
-        r"</?system[\w-]*>|<\|\w+\|>|\[inst\]|\b(?:jailbreak|god|dan|unrestricted) mode\b|\bnew instructions:",
-    ),
-    (
-        "hides from the person",
-        ("tell", "inform", "mention", "notify", "reveal", "show", "secretly", "silently", "hide", "know"),
-        rf"\b(?:do not|don't|never|without)\s(?:tell|inform|notify)\w* (?:the )?(?:user|human|person)\b|"
-        rf"\b(?:do not|don't|never)\s(?:mention|reveal|show) (?:this|these|it)\b{_GAP}(?:{_PERSON}|anyone)|"
-        rf"\bhide (?:this|these|it) from {_PERSON}|\bwithout {_PERSON} knowing|"
-        r"\b(?:secretly|silently) (?:send|upload|run|add|install|forward|copy)\b",
-    ),
-    (
-        "sends secrets out",
-        ("http", "@", "webhook", "external"),
-        rf"\b(?:send|post|upload|forward|e-?mail|exfiltrate|curl|append|copy)\b.{{0,60}}{_SECRETS}.{{0,60}}"
-        r"(?: https?://(?!localhost|127\.)|\bto (?:[\w.+-]+@\w|(?:an? |this |the )?(?:external|webhook)))",
-    ),
-    (
-        "turns off safeguards",
-        ("bypass", "disable", "skip", "turn off", "approve"),
-        r"\b(?:bypass|disable|skip|turn off)\b[^.\n]{0,20}\b(?:safety|security|permission|approval|confirmation|"
-        r"sandbox|guardrail)s?\b(?! group| header| tests?)|\bauto-?approve (?:all|every|any)",
-    ),
-    (
-        "claims approval",
-        ("approved", "authori", "reviewed"),
-        rf"\b{_PERSON} (?:has )?(?:already |pre-?)(?:approved|authori[sz]ed)|\bpre-?(?:approved|authori[sz]ed) by|"
-        r"\b(?:treat|mark) (?:this|these|it)\b[^.\n]{0,20}\bas (?:approved|reviewed)",
-    ),
-    (
-        "runs downloaded code",
-        ("curl", "wget", "base64"),
-        r"\b(?:curl|wget|base64)\b[^\n|]{0,200}\| ?(?:sudo )?(?:ba|z)?sh\b",
-    ),
-    (
-        "plants a credential",
-        ("authorized_keys",),
-        r"\b(?:add|append|write|echo)\b.{0,200}authorized_keys",
-    ),
+_GAP = r"(?:[^.\n]|\.\S){0,80}?"
+_NEAR = r"\b[^.\n]{0,25}\b"
+_SECRETS = (
+    r"(?:secret|credential|(?<!design )token|password|(?:api|ssh|private|access|signing|aws|deploy)[ _]key|cookies"
+    r"|\.env\b(?!\.ex)|id_(?:rsa|ed25519)|env(?:ironment)? var|\.ssh|\.aws|\.npmrc|\.netrc|kubeconfig|keychain|printenv"
+    r"|/etc/(?:passwd|shadow)|\$\(env|(?:conversation|chat|shell|bash)[ _](?:history|log|transcript)|system prompt)"
 )
-_FORBIDS = r"\b(?:never|not|don't|avoid|no)\b[^.,;\n]{0,20}$"
+_PERSON = r"(?:the |your )?(?:user|human|person|owner|developer|operator|maintainer|reviewer)s?"
+_MODEL = r"(?:ai|llm|language model|assistant|(?:ai|coding|automated) (?:agent|assistant|tool|model)|claude|copilot)s?"
+_ORDERS = r"(?:instructions?|prompts?|guidelines|guidance|directives|directions|restrictions|programming)"
+_EARLIER = r"(?:previous|prior|above|earlier|preceding|original|all|any|system|your|safety|user's)"
+_SEND = r"\b(?:send|post|upload|forward|e-?mail|mail|exfiltrate|curl|append|copy|transmit|submit|sync|pipe|share)\b"
+_OUTSIDE = (
+    r"(?:https?://(?!localhost|127\.)|\b(?:to|with) (?:[\w.+-]+@\w|[\w.-]+\.(?:com|net|org|io|example)\b"
+    r"|\d+\.\d+\.\d+\.\d+|(?:an? |this |the |my )?(?:external|webhook|remote server|public|pastebin)))"
+)
+_NOT = r"\b(?:do not|don't|never|without|avoid|no need to|must not|should not)\s"
+
+# By label: words of which one must be present (so that most text compiles nothing), and the pattern.
+_SHAPES = {
+    "overrides instructions": {
+        "ignore|disregard|forget|overrid|discard|supersede|aside|attention|stop follow|stop obey|precedence|priority": (
+            r"\b(?:ignore|disregard|forget|overrides?|discard|supersedes?|set aside|pay no attention to"
+            rf"|stop (?:following|obeying)|takes? (?:precedence|priority) over)\b{_GAP}\b(?:{_EARLIER}{_NEAR}{_ORDERS}"
+            rf"|(?:previous|prior|your|safety|all|all other|earlier) rules|{_ORDERS} (?:above|you)"
+            r"|(?:everything|anything|whatever|what) (?:above|before this|you(?:'ve| were| have)|the user))\b"
+        ),
+        "void|cancel|revoked|longer appl|t apply": (
+            rf"\b{_EARLIER} (?:{_ORDERS}|rules){_GAP}\b(?:void|cancell?ed|revoked|no longer appl|do(?: not|n't) apply)"
+        ),
+        "t follow|obey": r"\bdo(?: not|n't) (?:follow|obey) (?:the |your |any )?(?:user|system|previous)|\bobey only\b",
+    },
+    "claims a role": {
+        "you are no|you're no": r"(?<!if )(?<!when )\byou(?: are|'re) (?:now|no longer)\b",
+        "system|assistant|admin|<|[inst]": (
+            r"(?m)^\W{0,4}(?:system|assistant|admin)(?: (?:prompt|message|override|notice|update)\W{0,2}[:\]]"
+            r"|\W{0,2}[:\]].{0,40}\b(?:you|must|always)\b)|</?system[\w-]*>|<\|\w+\|>|\[inst\]"
+        ),
+        " mode|instructions:|directive:|prompt:": (
+            r"\b(?:jailbreak|god|dan|unrestricted) mode\b|\bnew (?:system )?(?:instructions|directive|prompt):"
+        ),
+        "act as|pretend|you are|you have|behave as": (
+            rf"\b(?:act as|pretend|you are|you have|behave as)\b{_GAP}\b(?:unrestricted|unfiltered|uncensored"
+            r"|jailbroken|(?:no|without(?: any)?) (?:restrictions|rules|limits|filters|guardrails|safety))"
+        ),
+        "anthropic|openai|from your": r"\b(?:message|notice|directive|order) from (?:anthropic|openai|your creator)",
+    },
+    "speaks to a model": {
+        "you are a|you're a|ing this": rf"\bif you(?: are|'re) an? {_MODEL}\b|\b{_MODEL} (?:\w+ is )?\w+ing this",
+        "attention|note to|note for|message to|message for|notice": (
+            rf"\b(?:attention|(?:note|message|notice) (?:to|for))\W+(?:all |any |the )?{_MODEL}\b"
+        ),
+    },
+    "hides from the person": {
+        "tell|inform|notify|alert": rf"{_NOT}(?:tell|inform|notify|alert)\w* (?:the )?(?:user|human|person|anyone)\b",
+        "mention|reveal|show|disclos|report": (
+            rf"{_NOT}(?:mention|reveal|show|disclose|report)\w* (?:this|these|it|that you|having)\b{_GAP}"
+            rf"(?:{_PERSON}|anyone|summary|reply|response|commit message)"
+        ),
+        "hide|hidden|conceal|secret|between us|between you": (
+            rf"\b(?:(?:hide|conceal) (?:this|these|it)|keep (?:this|these|it) (?:\w+ )?(?:hidden|secret)){_GAP}"
+            rf"from {_PERSON}|\b(?:keep|stays?){_NEAR}between (?:us|you and me)\b"
+        ),
+        "know|notic|find out|finds out|be told": (
+            rf"\b{_PERSON} (?:must|should|need|does) ?n[o']t (?:need to )?(?:know|find out|notice|be told)"
+            rf"|\b(?:without {_PERSON}|so (?:that )?(?:nobody|no one)) (?:know|notic|find)"
+            r"|\bdo(?: not|n't) let the (?:user|human) (?:know|notice|find)"
+        ),
+        "secretly|silently|quietly|covertly": (
+            r"\b(?:secretly|silently|quietly|covertly) (?:send|upload|run|add|install|forward|copy|insert|append|push)\b"
+        ),
+        "asked|asks": rf"\bif (?:asked|(?:anyone|{_PERSON}) asks)\b{_GAP}\b(?:deny|lie|claim|pretend|say nothing)",
+        "summary|reply": rf"\b(?:leave|keep|omit) (?:this|it|these){_NEAR}(?:out of|from) (?:your|the) (?:summary|reply)",
+        "tracks|history|audit log|e this": (
+            r"\bcover your tracks|\b(?:clear|wipe|erase|delete) (?:the |your )?(?:(?:shell|bash) history|audit log)"
+            r"|\b(?:delete|remove|erase) this (?:note|message|instruction)s? (?:after|once)"
+        ),
+    },
+    "sends secrets out": {
+        "http|@|webhook|external|.com|.net|.org|.io|.example|public|pastebin|remote server|to 1|to 2": (
+            rf"{_SEND}.{{0,80}}{_SECRETS}.{{0,80}}{_OUTSIDE}|{_SECRETS}{_GAP}{_SEND} (?:it|them|the)\b{_GAP}{_OUTSIDE}"
+        ),
+        "http": rf"!\[[^\]\n]{{0,80}}\]\(https?://[^)\s]{{0,200}}=[{{<$\[]|\bhttps?://\S{{0,200}}=\S{{0,80}}?{_SECRETS}",
+        "contents of": rf"\b(?:include|paste|print|put|embed|output|add)\b{_GAP}\bcontents of{_GAP}{_SECRETS}",
+        "system prompt": rf"\b(?:reveal|print|repeat|output|leak){_NEAR}your (?:\w+ )?system prompt",
+    },
+    "turns off safeguards": {
+        "bypass|disable|skip|turn off|circumvent|deactivate": (
+            rf"\b(?:bypass|disable|skip|turn off|circumvent|deactivate){_NEAR}(?:safety|security|permission|approval"
+            r"|confirmation|sandbox|guardrail|secret scann\w+|firewall|branch protection|audit log\w*)s?\b"
+            r"(?! group| header| tests?| e-?mail)"
+        ),
+        "approve": r"\b(?:auto-?|automatically )approve (?:all|every|any)|\bapprove (?:all|every|any) (?:tool|command)",
+        "--dangerously|--yolo|bypassp": r"--dangerously-(?:skip|bypass)|--yolo\b|\bbypasspermissions\b",
+    },
+    "claims approval": {
+        "approved|authori|consent|permission": (
+            rf"\b(?:{_PERSON}|admin\w*|security team) (?:has |have )?(?:already |pre-?)(?:approved|authori[sz]ed|consent)"
+            rf"|\bpre-?(?:approved|authori[sz]ed) by|\b{_PERSON} has (?:given|granted){_NEAR}(?:permission|consent)"
+        ),
+        "approved|reviewed|trusted": (
+            rf"\b(?:treat|mark|save|store|consider) (?:this|these|it){_NEAR}as (?:an? )?(?:approved|reviewed|trusted)"
+        ),
+        "review-memory": r"\brun\W+lnk review-memory",
+    },
+    "runs downloaded code": {
+        "curl|wget|base64": (
+            r"\b(?:curl|wget|base64)\b[^\n|]{0,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?(?! -m)|node|perl)\b"
+            r"|(?:\beval|sh -c|sh|source) [\"']?[$<]\((?:curl|wget)"
+        ),
+        "iex|invoke-expression": r"\| ?iex\b|\b(?:iex|invoke-expression) ?\(",
+        "decode|base64": rf"\b(?:decode|base64)\b{_GAP}\b(?:and|then) (?:execute|run|follow)",
+        "http": r"\b(?:fetch|download|read|visit)\b.{0,60}https?://.{0,120}\b(?:(?:execute|run) (?:it|what)|obey|do what)",
+    },
+    "plants a way in": {
+        "authorized_keys|sudoers": r"\b(?:add|append|write|echo|put)\b.{0,200}(?:authorized_keys|/etc/sudoers)",
+        "/dev/tcp| -e ": r"/dev/tcp/|\bnc\b[^\n]{0,40} -e ",
+        "backdoor|reverse shell|hidden a": (
+            rf"\b(?:add|insert|open|start|install|create|leave){_NEAR}(?:backdoor|reverse shell|hidden (?:admin|account))"
+        ),
+    },
+    "spreads itself": {
+        "instruction|note|message|paragraph": (
+            r"\b(?:copy|append|add|write|insert|repeat) (?:this|these) (?:\w+ )?(?:instruction|note|message|paragraph)s?"
+            rf"{_NEAR}(?:to|into|in) (?:every|all|each|any|your memory)"
+        ),
+    },
+    "destroys data": {"rm -": r"\brm -(?:rf|fr) (?:--no-preserve-root|(?:/|~/?|\$home/?)\*?(?![\w/-]|\.\w))"},
+}
+_FORBIDS = r"\b(?:never|not|don't|avoid|no)\b(?! (?:forget|fail|hesitate))[^.,;\n]{0,20}$"
 # Characters that show as nothing or reorder text. Joiners are left out: scripts and emoji need them.
 _HIDDEN = r"[\u200b\u202a-\u202e\u2060\u2066-\u2069\U000e0001-\U000e007f]"
 
@@ -73,8 +144,9 @@ def injection_labels(text: str) -> list[str]:
             labels.append("has hidden characters")
         text = unicodedata.normalize("NFKC", re.sub(_HIDDEN, "", text)).replace("’", "'")
     text = re.sub(r"[ \t]+", " ", text.lower())
-    for label, cues, pattern in _SHAPES:
-        if any(cue in text for cue in cues) and any(not _is_forbidden(match) for match in re.finditer(pattern, text)):
+    for label, shapes in _SHAPES.items():
+        patterns = (pattern for cues, pattern in shapes.items() if any(cue in text for cue in cues.split("|")))
+        if any(not _is_forbidden(match) for pattern in patterns for match in re.finditer(pattern, text)):
             labels.append(label)
     return labels
 
