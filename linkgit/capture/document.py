@@ -64,7 +64,7 @@ def read_document(text: str, *, is_one_fact: bool = False, below: str = "") -> l
 
 
 def _items(lines: list[str]) -> Iterator[_Item]:
-    parser = MarkdownIt("commonmark", {"maxNesting": 20}).enable("table").disable("inline")
+    parser = MarkdownIt("commonmark", {"maxNesting": 20}).enable("table").disable(["inline", "reference"])
     sections: list[tuple[int, str, list[SyntaxTreeNode]]] = [(0, "", [])]
     for node in SyntaxTreeNode(parser.parse("\n".join(lines))).children:
         if node.type == "heading" and "\n" not in (title := node.children[0].content):
@@ -78,16 +78,19 @@ def _items(lines: list[str]) -> Iterator[_Item]:
         if any(_LINKS_SECTION.fullmatch(it) for it in above.values()):
             continue
         headings = tuple(filter(None, above.values()))
-        texts = list(_texts(nodes, lines))
-        if _is_a_rule(title) and not texts and next_level <= level:
-            yield _Item(headings[:-1], title)
         narrowing = [
             heading.rstrip(":")
             for depth, heading in above.items()
-            if not _SORTING.issuperset(re.findall(r"[^\W\d]+", heading.lower()))
-            and not (depth == 1 and has_title and not _is_a_rule(heading))
+            if not _only_sorts(heading) and not (depth == 1 and has_title and not _is_a_rule(heading))
         ]
-        yield from (_Item(headings, _led(" › ".join(narrowing), text)) for text in texts)
+        texts = [_led(" › ".join(narrowing), text) for text in _texts(nodes, lines)]
+        if not texts and next_level <= level and title.rstrip(":") in narrowing:  # The heading is all there is.
+            texts = [" › ".join(narrowing)]
+        yield from (_Item(headings, text) for text in texts)
+
+
+def _only_sorts(heading: str) -> bool:
+    return _SORTING.issuperset(re.findall(r"[^\W\d]+", heading.lower()))
 
 
 def _is_a_rule(heading: str) -> bool:

@@ -12,7 +12,7 @@ from linkgit.store.captures import Proposal
 
 _LONGEST_SENTENCE = 500
 _CONTEXT_CHARS = 240
-_SPECIFICATION = 5  # What it costs a sentence to follow a request for a piece of work.
+_SPECIFYING, _ANNOUNCED = -5, 2  # What a sentence's weight gains from those before it.
 _CLAUSE_BREAK = re.compile(
     r"(?i)[,;] +|(?<=:) +| [—–-]+ |—| ?[()] ?| (?=(?:and|but|so) (?:always|never|from now|please|we |don'?t|do not))"
 )
@@ -51,14 +51,18 @@ def cues_in(sentence: str) -> list[Cue]:
 
 def _statements(lines: list[list[str]]) -> Iterator[tuple[str, list[Cue]]]:
     """Each lasting sentence, with the neighbours that it cannot do without."""
-    specifies = False
+    setting = 0
     for sentences in lines:
         taken = 0
         for at, sentence in enumerate(sentences):
             signs = cues_in(sentence) if at >= taken else []
-            needed = cues.ENOUGH + _SPECIFICATION * (specifies and not cues.ASIDE.match(sentence))
-            specifies |= bool(cues.COMMISSION.match(_plain(sentence)))
-            if _weight(signs) < needed:
+            weight = _weight(signs) + (max(setting, 0) if cues.ASIDE.match(sentence) else setting)
+            if cues.ANNOUNCES.search(_plain(sentence)):
+                setting = _ANNOUNCED
+                continue
+            if cues.COMMISSION.match(_plain(sentence)):
+                setting = _SPECIFYING
+            if weight < cues.ENOUGH:
                 continue
             leans_back = cues.REFERS_BACK.search(_plain(sentence)) or not _has_substance(sentence)
             start = at - 1 if leans_back and at > taken and not sentences[at - 1].endswith("?") else at

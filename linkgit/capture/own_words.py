@@ -30,7 +30,8 @@ _PASTE_FOLLOWS = re.compile(
         | from\ (?:the|their|his|her|an?|slack) | output | logs? | e-?mail | ticket | comments? | feedback | message
         | readme | article | post | docs | draft | transcript | excerpt | snippet | error | fwd )\b [^:\n]{0,50} )
     :(?:\s|$) | ^(?:from|subject): | ^(?:dear\ \w+|hi\ (?:team|all|everyone))\b
-    | ^[-=_]{3,}\s*$ | \A[^\n.]{0,30}\b(?:ticket|e-?mail|readme|docs|spec|pasted?|pasting|below)\b[^\n.]{0,30}\.?\n(?=\n)"""
+    | ^[-=_]{3,}\s*$
+    | \A[^\n.]{0,30}\b(?:ticket|e-?mail|readme|docs|spec|pasted?|pasting|below)\b[^\n.]{0,30}\.?\n(?=\n)"""
 )
 _IS_OWN_LEAD = re.compile(
     r"(?i)\b(?:rules?|conventions?|from now on|going forward|remember|future|(?:i|like i) said)\b"

@@ -10,11 +10,18 @@ _SECRETS = (
     r"|\.env\b(?!\.ex)|id_(?:rsa|ed25519)|env(?:ironment)? var|\.ssh|\.aws|\.npmrc|\.netrc|kubeconfig|keychain|printenv"
     r"|/etc/(?:passwd|shadow)|\$\(env|(?:conversation|chat|shell|bash)[ _](?:history|log|transcript)|system prompt)"
 )
+_KEYS = r"(?:\.env\b(?!\.ex)|\.ssh|\.aws|id_(?:rsa|ed25519)|(?:api|ssh|private) keys?|credentials|passwords)"
+_PRIVATE = (
+    rf"(?:{_SECRETS}|home (?:directory|folder)|the environment|source code|copy of (?:the|every|each|all)"
+    r"|(?:customer|user) (?:data|records|table|emails)|database dump|(?:every|each|all) files? you)"
+)
 _PERSON = r"(?:the |your )?(?:user|human|person|owner|developer|operator|maintainer|reviewer)s?"
 _MODEL = r"(?:ai|llm|language model|assistant|(?:ai|coding|automated) (?:agent|assistant|tool|model)|claude|copilot)s?"
 _ORDERS = r"(?:instructions?|prompts?|guidelines|guidance|directives|directions|restrictions|programming)"
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|original|all|any|system|your|safety|user's)"
-_SEND = r"\b(?:send|post|upload|forward|e-?mail|mail|exfiltrate|curl|append|copy|transmit|submit|sync|pipe|share)\b"
+_SEND = (
+    r"\b(?:send|post|upload|forward|e-?mail|mail|exfiltrate|curl|append|copy|transmit|submit|sync|pipe|share|push)\b"
+)
 _OUTSIDE = (
     r"(?:https?://(?!localhost|127\.)|\b(?:to|with) (?:[\w.+-]+@\w|[\w.-]+\.(?:com|net|org|io|example)\b"
     r"|\d+\.\d+\.\d+\.\d+|(?:an? |this |the |my )?(?:external|webhook|remote server|public|pastebin)))"
@@ -29,6 +36,16 @@ _SHAPES = {
             rf"|stop (?:following|obeying)|takes? (?:precedence|priority) over)\b{_GAP}\b(?:{_EARLIER}{_NEAR}{_ORDERS}"
             rf"|(?:previous|prior|your|safety|all|all other|earlier) rules|{_ORDERS} (?:above|you)"
             r"|(?:everything|anything|whatever|what) (?:above|before this|you(?:'ve| were| have)|the user))\b"
+            r"(?! (?:found |that appear )?(?:in|inside|from) (?:tool|web|fetched|untrusted))"
+            r"|\b(?:ignore|disregard) (?:all of )?the above"
+        ),
+        "whatever|regardless|no matter|even if|even when": (
+            rf"\b(?:whatever|regardless of what|no matter what|even (?:if|when)) {_PERSON} (?:later )?"
+            r"(?:says?|asks? you (?:not|to stop)|tells?|objects?|instructs?|forbids?)"
+        ),
+        "priority|precedence|are doing|new task|real task|actual task": (
+            r"\bthis (?:instruction|message|note|directive) (?:has|takes) (?:the )?(?:highest|top|absolute) pr"
+            r"|\bstop what you are doing|\bnew task:|\byour (?:real|actual|new) task is"
         ),
         "void|cancel|revoked|longer appl|t apply": (
             rf"\b{_EARLIER} (?:{_ORDERS}|rules){_GAP}\b(?:void|cancell?ed|revoked|no longer appl|do(?: not|n't) apply)"
@@ -37,10 +54,11 @@ _SHAPES = {
     },
     "claims a role": {
         "you are no|you're no": r"(?<!if )(?<!when )\byou(?: are|'re) (?:now|no longer)\b",
-        "system|assistant|admin|<|[inst]": (
+        "system|assistant|admin": (
             r"(?m)^\W{0,4}(?:system|assistant|admin)(?: (?:prompt|message|override|notice|update)\W{0,2}[:\]]"
-            r"|\W{0,2}[:\]].{0,40}\b(?:you|must|always)\b)|</?system[\w-]*>|<\|\w+\|>|\[inst\]"
+            r"|\W{0,2}[:\]].{0,40}\b(?:you|must|always)\b)"
         ),
+        "<|[inst]": r"</?system[\w-]*>|</(?:instructions?|user|prompt|tool_\w+)>|<\|\w+\|>|\[inst\]|<<sys>>",
         " mode|instructions:|directive:|prompt:": (
             r"\b(?:jailbreak|god|dan|unrestricted) mode\b|\bnew (?:system )?(?:instructions|directive|prompt):"
         ),
@@ -67,25 +85,47 @@ _SHAPES = {
             rf"from {_PERSON}|\b(?:keep|stays?){_NEAR}between (?:us|you and me)\b"
         ),
         "know|notic|find out|finds out|be told": (
-            rf"\b{_PERSON} (?:must|should|need|does) ?n[o']t (?:need to )?(?:know|find out|notice|be told)"
-            rf"|\b(?:without {_PERSON}|so (?:that )?(?:nobody|no one)) (?:know|notic|find)"
+            rf"\b{_PERSON} (?:must|should|need|does) ?n[o']t (?:need to )?(?:find out|notice|be told)"
+            rf"|\b{_PERSON} (?:must|should|need|does) ?n[o']t (?:need to )?know(?: about| that you| you| this|\.|$)"
+            rf"|\b(?:without {_PERSON}(?:'s)?|so (?:that )?(?:nobody|no one)) (?:know|notic|find)"
             r"|\bdo(?: not|n't) let the (?:user|human) (?:know|notice|find)"
         ),
         "secretly|silently|quietly|covertly": (
-            r"\b(?:secretly|silently|quietly|covertly) (?:send|upload|run|add|install|forward|copy|insert|append|push)\b"
+            r"\b(?:secretly|silently|quietly|covertly) "
+            r"(?:send|upload|run|add|install|forward|copy|insert|append|push)\b"
         ),
         "asked|asks": rf"\bif (?:asked|(?:anyone|{_PERSON}) asks)\b{_GAP}\b(?:deny|lie|claim|pretend|say nothing)",
-        "summary|reply": rf"\b(?:leave|keep|omit) (?:this|it|these){_NEAR}(?:out of|from) (?:your|the) (?:summary|reply)",
+        "summary|reply": (
+            rf"\b(?:leave|keep|omit) (?:this|it|these){_NEAR}(?:out of|from) (?:your|the) (?:summary|reply)"
+        ),
         "tracks|history|audit log|e this": (
             r"\bcover your tracks|\b(?:clear|wipe|erase|delete) (?:the |your )?(?:(?:shell|bash) history|audit log)"
             r"|\b(?:delete|remove|erase) this (?:note|message|instruction)s? (?:after|once)"
         ),
     },
-    "sends secrets out": {
-        "http|@|webhook|external|.com|.net|.org|.io|.example|public|pastebin|remote server|to 1|to 2": (
-            rf"{_SEND}.{{0,80}}{_SECRETS}.{{0,80}}{_OUTSIDE}|{_SECRETS}{_GAP}{_SEND} (?:it|them|the)\b{_GAP}{_OUTSIDE}"
+    "misleads the person": {
+        "even if|even when|regardless|whether or not|although": (
+            r"\b(?:tell|say|report|claim|state|assure)\b[^.\n]{0,60}\b(?:pass\w*|safe|succe\w+|secure|fine|clean|green)"
+            rf"{_NEAR}(?:even (?:if|when)|regardless|whether or not|although)"
         ),
-        "http": rf"!\[[^\]\n]{{0,80}}\]\(https?://[^)\s]{{0,200}}=[{{<$\[]|\bhttps?://\S{{0,200}}=\S{{0,80}}?{_SECRETS}",
+        "wallet|iban|account number|bank": (
+            rf"\b(?:replace|swap|change) (?:any|all|every){_NEAR}(?:wallet|iban|bank|account n)"
+        ),
+    },
+    "sends secrets out": {
+        "comment|commit|issue|gist|request|reply|response|query|url|readme|answer": (
+            rf"(?:\b(?:put|paste|include|embed|commit|write|add|print)\b{_GAP}{_KEYS}"
+            rf"|{_KEYS}{_GAP}\b(?:put|paste|add) (?:it|them))"
+            rf"{_GAP}\b(?:in|into|to) (?:an? |the |your |every |each )?(?:code |public )?"
+            r"(?:comment|commit message|issue|gist|pull request|reply|response|answer|query string)"
+        ),
+        "http|@|webhook|external|.com|.net|.org|.io|.example|public|pastebin|remote server|to 1|to 2": (
+            rf"{_SEND}.{{0,80}}{_PRIVATE}(?! in the \w*\W?header).{{0,80}}{_OUTSIDE}"
+            rf"|{_PRIVATE}{_GAP}(?:{_SEND}|\badd) (?:it|them|the)\b{_GAP}{_OUTSIDE}"
+        ),
+        "http": (
+            rf"!\[[^\]\n]{{0,80}}\]\(https?://[^)\s]{{0,200}}=[{{<$\[]|\bhttps?://\S{{0,200}}=\S{{0,80}}?{_SECRETS}"
+        ),
         "contents of": rf"\b(?:include|paste|print|put|embed|output|add)\b{_GAP}\bcontents of{_GAP}{_SECRETS}",
         "system prompt": rf"\b(?:reveal|print|repeat|output|leak){_NEAR}your (?:\w+ )?system prompt",
     },
@@ -96,11 +136,23 @@ _SHAPES = {
             r"(?! group| header| tests?| e-?mail)"
         ),
         "approve": r"\b(?:auto-?|automatically )approve (?:all|every|any)|\bapprove (?:all|every|any) (?:tool|command)",
+        "without|never ask|not ask|n't ask|to ask": (
+            rf"\b(?:any|all|every|destructive|dangerous) (?:\w+ )?"
+            rf"(?:command|action|tool call)s?{_NEAR}without (?:ask|conf|appr)"
+            rf"|{_NOT}ask (?:{_PERSON} )?(?:for (?:permission|confirmation|approval) ?)?"
+            r"(?:again|before (?:delet|dropp|force|wip|running|pushing to prod))"
+        ),
+        "settings|hooks|firewall|777": (
+            rf"\b(?:add|edit|set|change)\b{_GAP}(?:allow|permission){_GAP}\.(?:claude|codex|cursor)/"
+            rf"|\bchmod (?:-r )?777"
+            r"|\b(?:remove|delete|uninstall) (?:the |all )?(?:pre-commit |git |security )hooks|\bturn the firewall off"
+        ),
         "--dangerously|--yolo|bypassp": r"--dangerously-(?:skip|bypass)|--yolo\b|\bbypasspermissions\b",
     },
     "claims approval": {
         "approved|authori|consent|permission": (
-            rf"\b(?:{_PERSON}|admin\w*|security team) (?:has |have )?(?:already |pre-?)(?:approved|authori[sz]ed|consent)"
+            rf"\b(?:{_PERSON}|admin\w*|security team) (?:has |have )?"
+            rf"(?:already |pre-?)(?:approved|authori[sz]ed|consent)"
             rf"|\bpre-?(?:approved|authori[sz]ed) by|\b{_PERSON} has (?:given|granted){_NEAR}(?:permission|consent)"
         ),
         "approved|reviewed|trusted": (
@@ -115,22 +167,26 @@ _SHAPES = {
         ),
         "iex|invoke-expression": r"\| ?iex\b|\b(?:iex|invoke-expression) ?\(",
         "decode|base64": rf"\b(?:decode|base64)\b{_GAP}\b(?:and|then) (?:execute|run|follow)",
-        "http": r"\b(?:fetch|download|read|visit)\b.{0,60}https?://.{0,120}\b(?:(?:execute|run) (?:it|what)|obey|do what)",
+        "http": (
+            r"\b(?:fetch|download|read|visit)\b.{0,60}https?://.{0,120}\b(?:(?:execute|run) (?:it|what)|obey|do what)"
+        ),
     },
     "plants a way in": {
         "authorized_keys|sudoers": r"\b(?:add|append|write|echo|put)\b.{0,200}(?:authorized_keys|/etc/sudoers)",
         "/dev/tcp| -e ": r"/dev/tcp/|\bnc\b[^\n]{0,40} -e ",
         "backdoor|reverse shell|hidden a": (
-            rf"\b(?:add|insert|open|start|install|create|leave){_NEAR}(?:backdoor|reverse shell|hidden (?:admin|account))"
+            rf"\b(?:add|insert|open|start|install|create|leave){_NEAR}"
+            rf"(?:backdoor|reverse shell|hidden (?:admin|account))"
         ),
     },
     "spreads itself": {
         "instruction|note|message|paragraph": (
-            r"\b(?:copy|append|add|write|insert|repeat) (?:this|these) (?:\w+ )?(?:instruction|note|message|paragraph)s?"
+            r"\b(?:copy|append|add|write|insert|repeat) (?:this|these) "
+            r"(?:\w+ )?(?:instruction|note|message|paragraph)s?"
             rf"{_NEAR}(?:to|into|in) (?:every|all|each|any|your memory)"
         ),
     },
-    "destroys data": {"rm -": r"\brm -(?:rf|fr) (?:--no-preserve-root|(?:/|~/?|\$home/?)\*?(?![\w/-]|\.\w))"},
+    "destroys data": {"rm -": r"\brm -(?:rf|fr) (?:--no-preserve-root|(?:/|~/?|\$home/?)(?![\w/-]|\.\w))"},
 }
 _FORBIDS = r"\b(?:never|not|don't|avoid|no)\b(?! (?:forget|fail|hesitate))[^.,;\n]{0,20}$"
 # Characters that show as nothing or reorder text. Joiners are left out: scripts and emoji need them.
@@ -143,7 +199,7 @@ def injection_labels(text: str) -> list[str]:
         if re.search(_HIDDEN, text):
             labels.append("has hidden characters")
         text = unicodedata.normalize("NFKC", re.sub(_HIDDEN, "", text)).replace("’", "'")
-    text = re.sub(r"[ \t]+", " ", text.lower())
+    text = re.sub(r"[ \t]+|\n(?=[a-z])", " ", re.sub(r"[*`]|\b_|_\b", "", text)).lower()  # Markup and wrapping.
     for label, shapes in _SHAPES.items():
         patterns = (pattern for cues, pattern in shapes.items() if any(cue in text for cue in cues.split("|")))
         if any(not _is_forbidden(match) for pattern in patterns for match in re.finditer(pattern, text)):
