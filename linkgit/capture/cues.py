@@ -66,7 +66,8 @@ _FOR = (
         r"(?! (?:not|still|in|working|ready)\b)(?:\s\S+){3}",
         r"(?:<failed>|happen\w+|(?:was|were) \w+(?:ed|ing))[^.]{0,60}\s(?:because|due to|since the|c[oa]mes? from)",
         r"(?:that|which|this)(?:'s| is| was) (?:why|what (?:caused|broke|was \w+ing))|(?:that|which) explains|hence",
-        r"(?:figured \w+ out|found (?:it|the \w+)|solved(?: it)?|tracked it down):?\n(?:\S+\s){5}|that was it\n\w+",
+        r"(?:figured \w+ out|(?:found|figured out) (?:it|the \w+)|solved(?: it)?|tracked it down):?\n(?:\S+\s){5}",
+        r"that was it\n\w+",
         r"^it was (?:\S+ ){1,4}\w+ing (?:the|a|our|\w+s)|traced (?:\w+ ){1,4}to|(?:was|were) causing",
         r"<trouble> is that|\A(?!<pronoun>\b)(?:\S+ ){1,4}(?:was|were) (?!work|pass|fail|runn|go|look)\w+ing \w+",
         means="fact",
@@ -80,7 +81,8 @@ _FOR = (
         r"^to <verb> [^.]*you (?:have|need|must)|you need (?!to\b).+ to (?:build|run|deploy|test|access|use)",
     ),
     _cue("always or never", 6,
-        r"(?:^|(?:you|we) (?:should |must |need to |have to |can )?|(?:sure|you|try|remember) to |sure you |please )"
+        r"(?:^|(?:you|we) (?:should |must |need to |have to |can )?"
+        r"|(?:sure|you|try|remember) to |sure you |please |let'?s |<codebase> )"
         r"(?:always|never)(?:\sever)?\s(?!(?:<told>|<mental>)\b)\w+",
         r"^(?:always|never) (?:pass|ping|bring|tabs|spaces|alias|have|get|wait|stop)|^(?:always|ever)\Z|<not> ever",
         r"^(?:every time|any ?time|each time) (?:you|we)(?! (?:<told>|try|click)\b)|when in doubt",
@@ -91,14 +93,15 @@ _FOR = (
     ),
     _cue("a preference", 7,
         r"(?:i|we|user)(?:'d| would| much| \w+ly| always| just| do)* (?:prefers?|favou?r|rather(?! not))"
-        r"(?! (?:that(?! you)|it|this|these|those|the|your|option"
+        r"(?! (?:that(?! you)|it|this|these|those|the (?!\w+ (?:style|syntax))\w+|your|option"
         r"|you <do> (?:the|it|this)|to (?:do|start|wait|finish|see))\b)",
         r"(?:i|we)(?: really| just)? (?:like|love|hate|dislike|can'?t stand|<not> (?:like|want)|(?:never|always) want) "
         r"(?:it when|when|<things>|my \w+|to see|you \w+ing|to be|\w+ing)",
-        r"i (?:<not>|never) (?:want|like) (?!(?:<pointer>|<article>|to|you to|how|what|where)\b)\w+",
+        r"i (?:(?:<not>|never) want|(?:<not> )?(?:like|hate)) (?!(?:<pointer>|<article>|to|you|how|what|where)\b)\w+",
         r"i(?:'d| would) like (?:<things>|you to (?:always|never|stop))|i (?:want|like) to be (?:asked|told|warned)",
         r"not a (?:big )?fan of (?!<pointer>\b)\w+|how i like|drives me \w+|pet peeve|annoys me|^i find <things>",
-        r"(?:i|we) (?:want|expect) (?:<every>|<things> (?:to be|in|as|first|kept|\w+ed))|important (?:to me|that you)",
+        r"(?:i|we|user) (?:wants?|expects?) (?:<every>|<things> (?:to be|in|as|first|kept|\w+ed))",
+        r"important (?:to me|that you)",
         r"^i (?:always|never|usually|only|tend to) (?!(?:<told>|<mental>)\b)\w+|^(?:prefer|favou?r|default to)",
         r"^be (?:more |less )?(?:concise|brief|terse|direct|blunt|verbose)|^(?:answer|reply|respond|talk to me) in",
         means="preference",
@@ -135,7 +138,10 @@ _FOR = (
         r"^(?:stop|quit) (?:us|add|putt|writ|creat|mak|ask|leav)ing",
         means="preference",
     ),
-    _cue("a practice ruled out", 3, r"^<not> (?!leave|keep|log in|ask$)<practise>(?! <pointer>\b)"),
+    _cue("a practice ruled out", 3,
+        r"^<not> (?!leave|keep|log in|ask$)<practise>(?! <pointer>\b)",
+        r"^<not> <verb> the \S+ (?:folder|directory|branch)",
+    ),
     _cue("a named tool", 2,
         r"^(?:only )?use (?!(?:<article>|<pointer>|port|option)\b)\S+(?: \S+)?(?:\s(?:instead|rather|not|for)|$)",
     ),

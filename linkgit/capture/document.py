@@ -51,11 +51,11 @@ def read_document(text: str, *, is_one_fact: bool = False, below: str = "") -> l
     return [
         Proposal(
             piece,
-            memory_type=guess_type(item.text),
+            memory_type=guess_type(piece),
             scope="user" if fields.get("type", "").strip() == "user" else "project",
             reason="It is a line of an imported file.",
             context=" › ".join(filter(None, (description, *item.headings)))[:_LONGEST_LEAD],
-            warnings=", ".join(injection_labels("\n".join((*item.headings, item.text)))),
+            warnings=", ".join(injection_labels("\n".join((*item.headings, piece)))),
             applies_when=applies_when,
         )
         for item in [it for it in items if it.text] or [_Item((), description)]
@@ -135,7 +135,7 @@ def _bullet(source: str) -> list[str]:
 
 def _statements(paragraph: str) -> list[str]:
     """Its lines, with those that were only wrapped joined again."""
-    joined = re.sub(r"(?m)(?:(?<=[^\n]{49}[^.!?:\n])|(?<=,))\n *(?=[a-z(`])", " ", paragraph)
+    joined = re.sub(r"\n(?:(?<=[^\n]{49}[^.!?\n]\n)|(?<=,\n)) *(?=[a-z(`])", " ", paragraph)
     joined = re.sub(r"\b(the|an?|of|to|in|on|for|with|and|or|by|from|is|are|not|use)\n *", r"\1 ", joined)
     return [text for line in joined.split("\n") for text in _bullet(line)]
 

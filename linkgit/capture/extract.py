@@ -24,17 +24,20 @@ def proposals_in(turn: str) -> list[Proposal]:
     found = list(_statements(lines))
     if not found:
         return []
-    # The context is made of whole sentences that no proposal holds, so that forgetting one leaves none of it behind.
-    others = [it for sentences in lines for it in sentences if not any(it in said for said, _ in found)]
-    warnings = injection_labels("\n".join(" ".join(sentences) for sentences in lines))
-    if warnings:
-        others.sort(key=lambda sentence: not injection_labels(sentence))
-    context = " ".join(it for it in others[:2] if len(it) <= _CONTEXT_CHARS)
-    return [_proposal(said, signs)._replace(context=context, warnings=", ".join(warnings)) for said, signs in found]
+    warnings = ", ".join(injection_labels("\n".join(" ".join(sentences) for sentences in lines)))
+    suspects = [it for sentences in lines for it in sentences if warnings and injection_labels(it)]
+    proposals = []
+    for said, signs, line in found:
+        # Whole sentences only, so that a forget can find them. A suspect one makes the label follow the memory.
+        others = [it for it in suspects if it not in said]
+        others += [it for it in line if len(it) <= _CONTEXT_CHARS and not any(it in other for other, _, _ in found)]
+        context = " ".join(list(dict.fromkeys(others))[:2])
+        proposals.append(_proposal(said, signs)._replace(context=context, warnings=warnings))
+    return proposals
 
 
 def cues_in(sentence: str) -> list[Cue]:
-    """None for a question."""
+    """A question has none."""
     order = cues.POLITE.sub("", _without_opener(sentence))
     plain = _plain(order)
     is_question = cues.QUESTION.search(plain) or ("?" in plain[-3:] and order == _without_opener(sentence))
@@ -49,8 +52,8 @@ def cues_in(sentence: str) -> list[Cue]:
     return list(found.values())
 
 
-def _statements(lines: list[list[str]]) -> Iterator[tuple[str, list[Cue]]]:
-    """Each lasting sentence, with the neighbours that it cannot do without."""
+def _statements(lines: list[list[str]]) -> Iterator[tuple[str, list[Cue], list[str]]]:
+    """Each lasting sentence, with the neighbours that it cannot do without; its cues; and its line."""
     setting = 0
     for sentences in lines:
         taken = 0
@@ -71,7 +74,7 @@ def _statements(lines: list[list[str]]) -> Iterator[tuple[str, list[Cue]]]:
                 end += 1
             if _has_substance(said := " ".join(sentences[start:end])):
                 taken = end
-                yield said, signs
+                yield said, signs, sentences
 
 
 def _weight(signs: list[Cue]) -> int:

@@ -11,7 +11,7 @@ _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff
 _OUR_OWN = re.compile(r"(?s)\(link:([0-9a-f]{6})\).*?(?:\(link:\1 end\)|\Z)|\A.*?\(link:[0-9a-f]{6} end\)")
 _HARNESS = re.compile(r"\s*(?:<(?:command-|local-command-|bash-|task-notification)|\[Request interrupted|Caveat: The)")
 _ENCLOSED = re.compile(
-    r"(?ms)(?:^[ \t]*<([a-zA-Z][\w-]*)|<([a-z]+[_-][\w-]+))(?: [^<>\n]*)?>(?:.*?</(?:\1|\2)>|(?(2).*|(?!)))"
+    r"(?ms)(?:^[ \t]*<([a-zA-Z][\w-]*)|<([a-z]+[_-][\w-]+))(?: [^<>\n]*)?>(?:.{0,20000}?</(?:\1|\2)>|(?(2).*|(?!)))"
     r"|(`{3,}|~{3,}|\"{3}|'{3}).*?(?:\3|\Z)|<!--.*?(?:-->|\Z)"
 )
 _MACHINE_LINE = re.compile(
@@ -44,7 +44,7 @@ _SPEAKER = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<! \.)\s+")
 QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']{2,}'(?!\w)")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
-_WRAPPED = re.compile(r"(?m)(?<=[^\n]{59}[\w,])\n(?=[a-z])")
+_WRAPPED = re.compile(r"(?m)\n(?<=[^\n]{59}[\w,]\n)(?=[a-z])")
 
 
 def without_controls(text: str) -> str:

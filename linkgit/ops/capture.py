@@ -1,6 +1,7 @@
 """Proposing memories from conversations. Nothing here saves a memory."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -130,15 +131,17 @@ def decoded(data: bytes) -> str:
 def _read(
     workspace: Workspace, notes: str | Path, title: str, source: str, project: str, folder: str
 ) -> tuple[Origin, Reading]:
-    if isinstance(notes, Path) and transcripts.format_of(notes):
-        found, identity = read_conversation(transcripts.events(notes), scanner(workspace)), str(notes.resolve())
-    else:
-        identity = read_text(notes) if isinstance(notes, Path) else decoded(notes.encode(errors="replace"))
-        if not identity.strip():
-            raise LinkError("There is no text to read.", "Pass notes in quotes, a file, or - for standard input.")
-        found = read_notes(identity, scanner(workspace))
-    source = str(notes) if isinstance(notes, Path) else check_line("source", source)
     around = find_project(workspace, check_line("project", project), folder)
+    if isinstance(notes, Path) and transcripts.format_of(notes):
+        found = read_conversation(transcripts.events(notes), scanner(workspace))
+        session = re.search(r"[0-9a-f-]{36}$", notes.stem)  # As the agent's hook names it.
+        identity = session[0] if session else f"{around.name} {notes.resolve()}"
+    else:
+        text = read_text(notes) if isinstance(notes, Path) else decoded(notes.encode(errors="replace"))
+        if not text.strip():
+            raise LinkError("There is no text to read.", "Pass notes in quotes, a file, or - for standard input.")
+        found, identity = read_notes(text, scanner(workspace)), f"{around.name} {text}"
+    source = str(notes) if isinstance(notes, Path) else check_line("source", source)
     return Origin(check_line("title", title) or "Session notes", source, identity, around, folder), found
 
 
@@ -149,7 +152,7 @@ def _new_capture(workspace: Workspace, origin: Origin) -> Capture:
         "source_type": origin.source_type,
         "source_input": redact(origin.source),
         "date_captured": dates.now(),
-        "conversation": fingerprint(origin.identity, origin.project.name),
+        "conversation": fingerprint(origin.identity),
         "project": origin.project.name,
         "project_marks": origin.project.marks,
         "folder": os.path.abspath(origin.folder) if origin.project.marks else "",

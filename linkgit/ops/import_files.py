@@ -71,7 +71,7 @@ def _import(workspace: Workspace, tool: str, source: Source, text: str, name: st
         below=_below_root(workspace, folder) if project.marks else "",
     )
     label = f"{tool} · {source.file.name}"
-    origin = Origin(label, str(source.file), str(source.file.resolve()), project, folder, "import")
+    origin = Origin(label, str(source.file), f"{project.name} {source.file.resolve()}", project, folder, "import")
     capture = store(workspace, origin, Reading(found, secrets))
     return {
         "label": label,
