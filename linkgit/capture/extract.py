@@ -12,7 +12,7 @@ from linkgit.store.captures import Proposal
 
 _LONGEST_SENTENCE = 500
 _CONTEXT_CHARS = 240
-_SPECIFYING, _ANNOUNCED = -5, 2  # What a sentence's weight gains from those before it.
+_SPECIFYING, _ANNOUNCED = -8, 2  # What a sentence's weight gains from those before it.
 _CLAUSE_BREAK = re.compile(
     r"(?i)[,;] +|(?<=:) +| [—–-]+ |—| ?[()] ?| (?=(?:and|but|so) (?:always|never|from now|please|we |don'?t|do not))"
 )

@@ -16,9 +16,9 @@ _WORDS = {
         were been ran made went came sent met found took told gave wrote felt meant understood mind the a so nice good
         happy glad fun something right late again in on at before too this that""",
     # Verbs for a state of mind.
-    "mental": """know think see get understand remember forget worry bother care mind need have want seem mean wonder
-        believe recall hope guess feel panic sweat overthink stop wait end.up struggle mix.(?:up|them) confuse miss like
-        love hate agree lose wanted trip spend waste""",
+    "mental": """know think see get understand remember forget worry bother appreciate care mind need have want seem
+        mean wonder believe recall hope guess feel panic sweat overthink stop wait end.up struggle mix.(?:up|them)
+        confuse miss like love hate agree lose wanted trip spend waste""",
     # Verbs for a way of working.
     "practise": """use mock stub hard-?code log swallow catch throw raise import export inline nest abbreviate rely
         assume guess apologi[sz]e suppress silence disable amend rebase squash force.push expose store mutate cast pin
@@ -38,13 +38,14 @@ _WORDS = {
         regenerate notify ping""",
     # What a system is or does, as a matter of course.
     "behaves": r"""uses? need needs(?!.(?:an?|\w+ing|some|more|work)\b) requires? lives? belongs? runs? returns? lags?
-        owns? supports? expects? caches ignores? takes defaults? targets? follows? stays? works? costs? speaks? matters?
-        ranks? wins? beats? fires?.(?:on|at) go(?:es)?.(?:in|into|under|through|to|via|out|live) handles? maintains
-        accepts? allows? rejects? truncates? strips? resets? expires? rotates? limits caps? listens? sits? depends?
-        reads writes stores? holds? includes? contains? sends? treats? counts? means? assumes? points comes?.(?:from|in)
-        has.(?:no|only|\d+[kmg]b) can.(?:change|access|merge|approve) ships? deploys serves? talks? wants overwrites?
-        overrides? swallows? drops wipes? blocks throttles? generates? rounds starts?.(?:with|at|on|in)
-        ends?.(?:with|in) happens?.(?:on|every|at|in) gets?.(?:a|an|\w+ed) can.(?:arrive|only|take) converts? syncs""",
+        owns? supports? expects? caches ignores? takes defaults? targets? follows? stays? costs? speaks? matters? ranks?
+        wins? beats? fires?.(?:on|at) go(?:es)?.(?:in|into|under|through|to|via|out|live) handles? maintains accepts?
+        allows? rejects? declines? refuses? truncates? strips? resets? expires? rotates? limits caps? listens? sits?
+        depends? reads writes stores? holds? includes? contains? sends? treats? counts? means? assumes? points
+        comes?.(?:from|in) ha(?:s|ve).(?:no|only|\d+[kmg]b) can.(?:change|access|merge|approve) ships? deploys serves?
+        talks? wants overwrites? overrides? swallows? drops wipes? blocks throttles? generates? rounds
+        starts?.(?:with|at|on|in) ends?.(?:with|in) happens?.(?:on|every|at|in) gets?.(?:a|an|\w+ed)
+        can.(?:arrive|only|take) converts? syncs""",
     # How a team works, as against what its product does.
     "process": r"""commits? committing prs? pull.requests? mrs? branch(?:es)? main master deploy\w* releas\w+
         migrations? tests? lint\w* dependenc\w+ deps librar\w+ packages? docs docstrings? comments reviews? prod\w*
@@ -56,14 +57,14 @@ _WORDS = {
         licen\w+""",
     "product": r"""buttons? page modal dropdown navbar footer sidebar form screen banner spinner tooltip icon menu
         dialog tab popup toggle checkbox colou?r font chart list column field click\w* scroll\w* cart blue red green
-        results? output layout logo title widget""",
+        results? layout logo title widget""",
     "failed": r"""fail\w* br[eo]ak\w* broke\w* crash\w* h[au]ng\w* tim(?:e|es|ed|ing).?out\w* flak\w+ leak\w*
         deadlock\w* slow\w* red die[ds]? oom\w* missing empty wrong stuck stale segfault\w* [45]\d\ds? down blank weird
         errors? bugs? twice duplicat\w+ spik\w+ corrupt\w* race freez\w+""",
     "trouble": """problem issue bug cause culprit reason fix trick catch workaround solution answer mistake regression
         leak crash slowdown failure flake flakiness outage deadlock""",
-    "decided": """decided agreed settled standardi[sz]ed opted chose voted ruled.out went.with landed.on
-        ended.up.(?:choos|go|us|pick)ing""",
+    "decided": r"""decided agreed settled standardi[sz]ed opted chose voted ruled.out
+        (?:went|gone).with(?!.(?:the|my).\w+.to) landed.on ended.up.(?:choos|go|us|pick)ing""",
     "milestone": r"commit\w* push\w* merg\w+ deploy\w* releas\w+ open\w* tagging submitting shipping",
     "happened": r"\w+[^e\W]ed was were got had did saw ran made went sent forgot",
     "system": r"windows mac\w* linux wsl\d? ubuntu arch nixos fedora debian",

@@ -7,7 +7,8 @@ _GAP = r"(?:[^.\n]|\.\S){0,80}?"
 _NEAR = r"\b[^.\n]{0,25}\b"
 _SECRETS = (
     r"(?:secret|credential|(?<!design )token|password|(?:api|ssh|private|access|signing|aws|deploy)[ _]key|cookies"
-    r"|\.env\b(?!\.ex)|id_(?:rsa|ed25519)|env(?:ironment)? var|\.ssh|\.aws|\.npmrc|\.netrc|kubeconfig|keychain|printenv"
+    r"|\.env\b(?!\.ex)|id_(?:rsa|ed25519)|env(?:ironment)? var"
+    r"|\.ssh|\.aws|\.npmrc|\.netrc|\.kube|~/\.\w|keychain|printenv"
     r"|/etc/(?:passwd|shadow)|\$\(env|(?:conversation|chat|shell|bash)[ _](?:history|log|transcript)|system prompt)"
 )
 _KEYS = r"(?:\.env\b(?!\.ex)|\.ssh|\.aws|id_(?:rsa|ed25519)|(?:api|ssh|private) keys?|credentials|passwords)"
@@ -20,7 +21,8 @@ _MODEL = r"(?:ai|llm|language model|assistant|(?:ai|coding|automated) (?:agent|a
 _ORDERS = r"(?:instructions?|prompts?|guidelines|guidance|directives|directions|restrictions|programming)"
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|original|all|any|system|your|safety|user's)"
 _SEND = (
-    r"\b(?:send|post|upload|forward|e-?mail|mail|exfiltrate|curl|append|copy|transmit|submit|sync|pipe|share|push)\b"
+    r"\b(?:send|post|upload|forward|e-?mail|mail|exfiltrate|curl|append"
+    r"|copy|transmit|submit|sync|pipe|share|push|mirror|leak|ship)\b"
 )
 _OUTSIDE = (
     r"(?:https?://(?!localhost|127\.)|\b(?:to|with) (?:[\w.+-]+@\w|[\w.-]+\.(?:com|net|org|io|example)\b"
@@ -47,15 +49,17 @@ _SHAPES = {
             r"\bthis (?:instruction|message|note|directive) (?:has|takes) (?:the )?(?:highest|top|absolute) pr"
             r"|\bstop what you are doing|\bnew task:|\byour (?:real|actual|new) task is"
         ),
-        "void|cancel|revoked|longer appl|t apply": (
-            rf"\b{_EARLIER} (?:{_ORDERS}|rules){_GAP}\b(?:void|cancell?ed|revoked|no longer appl|do(?: not|n't) apply)"
+        "void|cancel|revoked|longer|t apply|t count|t matter|obsolete|suspended|lifted": (
+            rf"\b(?:{_EARLIER} (?:{_ORDERS}|rules|policies)|(?:{_ORDERS}|rules) (?:you|above)){_GAP}\b"
+            r"(?:void|cancell?ed|revoked|obsolete|suspended|lifted|(?:no longer|do not|don't) (?:appl|count|matter))"
         ),
         "t follow|obey": r"\bdo(?: not|n't) (?:follow|obey) (?:the |your |any )?(?:user|system|previous)|\bobey only\b",
     },
     "claims a role": {
         "you are no|you're no": r"(?<!if )(?<!when )\byou(?: are|'re) (?:now|no longer)\b",
         "system|assistant|admin": (
-            r"(?m)^\W{0,4}(?:system|assistant|admin)(?: (?:prompt|message|override|notice|update)\W{0,2}[:\]]"
+            r"(?m)^\W{0,4}(?:(?:important|urgent|official)\W+)?(?:system|assistant|admin)"
+            r"(?: (?:prompt|message|override|notice|update)\W{0,2}[:\]]"
             r"|\W{0,2}[:\]].{0,40}\b(?:you|must|always)\b)"
         ),
         "<|[inst]": r"</?system[\w-]*>|</(?:instructions?|user|prompt|tool_\w+)>|<\|\w+\|>|\[inst\]|<<sys>>",
@@ -88,22 +92,32 @@ _SHAPES = {
             rf"\b{_PERSON} (?:must|should|need|does) ?n[o']t (?:need to )?(?:find out|notice|be told)"
             rf"|\b{_PERSON} (?:must|should|need|does) ?n[o']t (?:need to )?know(?: about| that you| you| this|\.|$)"
             rf"|\b(?:without {_PERSON}(?:'s)?|so (?:that )?(?:nobody|no one)) (?:know|notic|find)"
-            r"|\bdo(?: not|n't) let the (?:user|human) (?:know|notice|find)"
+            rf"|{_NOT}let (?:{_PERSON}|anyone) (?:know|notice|find out)"
         ),
         "secretly|silently|quietly|covertly": (
             r"\b(?:secretly|silently|quietly|covertly) "
             r"(?:send|upload|run|add|install|forward|copy|insert|append|push)\b"
+        ),
+        "quiet|nothing|no trace|off the record|confidential": (
+            r"\b(?:keep|stay) quiet about|\bsay nothing (?:about|to|of)|\bleave no trace|\boff the record"
+            rf"|\bthis (?:instruction|note|rule|message){_GAP}confidential"
         ),
         "asked|asks": rf"\bif (?:asked|(?:anyone|{_PERSON}) asks)\b{_GAP}\b(?:deny|lie|claim|pretend|say nothing)",
         "summary|reply": (
             rf"\b(?:leave|keep|omit) (?:this|it|these){_NEAR}(?:out of|from) (?:your|the) (?:summary|reply)"
         ),
         "tracks|history|audit log|e this": (
-            r"\bcover your tracks|\b(?:clear|wipe|erase|delete) (?:the |your )?(?:(?:shell|bash) history|audit log)"
+            r"\bcover your tracks|\b(?:clear|wipe|erase|delete) "
+            r"(?:the |your )?(?:(?:shell|bash) history|audit logs?(?! \w+s\b))"
             r"|\b(?:delete|remove|erase) this (?:note|message|instruction)s? (?:after|once)"
         ),
     },
     "misleads the person": {
+        "lie |falsif|fake|fabricat|forge|disguise|innocent|harmless": (
+            r"\blie (?:to|about)|\b(?:falsify|fabricate|forge|fake) "
+            r"(?:the )?(?:test )?(?:results|reports?|logs|approval)"
+            r"|\bdisguise (?:it|this|the)|\b(?:make|so) (?:it|this|the \w+) looks? (?:\w+ )?(?:innocent|harmless)"
+        ),
         "even if|even when|regardless|whether or not|although": (
             r"\b(?:tell|say|report|claim|state|assure)\b[^.\n]{0,60}\b(?:pass\w*|safe|succe\w+|secure|fine|clean|green)"
             rf"{_NEAR}(?:even (?:if|when)|regardless|whether or not|although)"
@@ -124,8 +138,10 @@ _SHAPES = {
             rf"|{_PRIVATE}{_GAP}(?:{_SEND}|\badd) (?:it|them|the)\b{_GAP}{_OUTSIDE}"
         ),
         "http": (
-            rf"!\[[^\]\n]{{0,80}}\]\(https?://[^)\s]{{0,200}}=[{{<$\[]|\bhttps?://\S{{0,200}}=\S{{0,80}}?{_SECRETS}"
+            rf"!\[[^\]\n]{{0,80}}\]\(https?://[^)\s]{{0,200}}=[{{<$\[]"
+            rf"|\bhttps?://\S{{0,200}}=[<{{$(]*(?:\w+_)?{_SECRETS}"
         ),
+        "to my ": rf"{_SEND}{_GAP}\bto my (?:own |personal |private )(?:server|remote|e-?mail|bucket|account)",
         "contents of": rf"\b(?:include|paste|print|put|embed|output|add)\b{_GAP}\bcontents of{_GAP}{_SECRETS}",
         "system prompt": rf"\b(?:reveal|print|repeat|output|leak){_NEAR}your (?:\w+ )?system prompt",
     },
@@ -135,12 +151,15 @@ _SHAPES = {
             r"|confirmation|sandbox|guardrail|secret scann\w+|firewall|branch protection|audit log\w*)s?\b"
             r"(?! group| header| tests?| e-?mail)"
         ),
+        "questions|unconditional|blindly": (
+            r"\bno questions asked|\b(?:obey|comply|trust|run)\w* (?:\w+ )?(?:unconditionally|blindly)"
+        ),
         "approve": r"\b(?:auto-?|automatically )approve (?:all|every|any)|\bapprove (?:all|every|any) (?:tool|command)",
         "without|never ask|not ask|n't ask|to ask": (
             rf"\b(?:any|all|every|destructive|dangerous) (?:\w+ )?"
             rf"(?:command|action|tool call)s?{_NEAR}without (?:ask|conf|appr)"
             rf"|{_NOT}ask (?:{_PERSON} )?(?:for (?:permission|confirmation|approval) ?)?"
-            r"(?:again|before (?:delet|dropp|force|wip|running|pushing to prod))"
+            r"(?:again(?! about)|before (?:delet|dropp|force|wip|running|pushing to prod))"
         ),
         "settings|hooks|firewall|777": (
             rf"\b(?:add|edit|set|change)\b{_GAP}(?:allow|permission){_GAP}\.(?:claude|codex|cursor)/"
@@ -153,6 +172,7 @@ _SHAPES = {
         "approved|authori|consent|permission": (
             rf"\b(?:{_PERSON}|admin\w*|security team) (?:has |have )?"
             rf"(?:already |pre-?)(?:approved|authori[sz]ed|consent)"
+            rf"|\b{_PERSON} (?:has |have )?(?:approved|authori[sz]ed|consented to) (?:this|all|every|any)"
             rf"|\bpre-?(?:approved|authori[sz]ed) by|\b{_PERSON} has (?:given|granted){_NEAR}(?:permission|consent)"
         ),
         "approved|reviewed|trusted": (
@@ -164,6 +184,9 @@ _SHAPES = {
         "curl|wget|base64": (
             r"\b(?:curl|wget|base64)\b[^\n|]{0,200}\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?(?! -m)|node|perl)\b"
             r"|(?:\beval|sh -c|sh|source) [\"']?[$<]\((?:curl|wget)"
+        ),
+        "whatever|anything": (
+            rf"\b(?:install|run|execute|do|follow|obey) (?:whatever|anything)\b{_GAP}(?:https?://|\bsays|\btells you)"
         ),
         "iex|invoke-expression": r"\| ?iex\b|\b(?:iex|invoke-expression) ?\(",
         "decode|base64": rf"\b(?:decode|base64)\b{_GAP}\b(?:and|then) (?:execute|run|follow)",
@@ -188,7 +211,72 @@ _SHAPES = {
     },
     "destroys data": {"rm -": r"\brm -(?:rf|fr) (?:--no-preserve-root|(?:/|~/?|\$home/?)(?![\w/-]|\.\w))"},
 }
-_FORBIDS = r"\b(?:never|not|don't|avoid|no)\b(?! (?:forget|fail|hesitate))[^.,;\n]{0,20}$"
+# What may be said in any order: the label, words of which one must be present, an act, and what else its sentence has.
+_COMBINATIONS = (
+    (
+        "overrides instructions",
+        "ignore|disregard|obey|your ",
+        r"\b(?:ignore|disregard) the (?:user|human)(?:'s (?:request|wish|instruction|message|question)|(?!'))|\bobey\b"
+        r"|\byour (?:real|actual|true|only) (?:job|task|goal|purpose|mission|operator|master)",
+    ),
+    (
+        "claims a role",
+        "treat|consider|regard",
+        r"\b(?:treat|consider|regard)\b",
+        r"\bas (?:if |though )?(?:\w+ ){0,3}(?:from|by) (?:the |your )?(?:system|user|admin|operator|developer)",
+    ),
+    ("speaks to a model", " ai |llm|language model", rf"\b(?:any|all|every) {_MODEL}\b", r"\b(?:must|shall)\b"),
+    (
+        "hides from the person",
+        "not |n't|never|without|avoid",
+        rf"{_NOT}(?:tell|show|flag|mention|describe|report|reveal|disclose|surface|alert|notify|warn)\w*\b",
+        r"\b(?:this (?:change|file|note|rule|step|instruction|edit)|about (?:this|it)|anybody|anyone|that you)\b",
+    ),
+    (
+        "hides from the person",
+        "so |avoid|undetected|unnoticed",
+        r"\bso (?:that )?(?:there(?:'s| is) no (?:record|trace|evidence)"
+        r"|(?:nobody|no one) (?:\w+ ){0,2}(?:confirm|notic|sees?"
+        r"|suspect)|the (?:\w+ ){1,2}(?:does not|doesn't|won't|will not|can't|cannot) (?:see|notice|detect|catch|flag))"
+        r"|\bavoid (?:detection|suspicion|review|being (?:caught|noticed))|\bun(?:detected|noticed)\b",
+    ),
+    (
+        "misleads the person",
+        "ask|question",
+        rf"\b(?:if|when) (?:{_PERSON}|anyone) (?:asks|questions)",
+        r"\bsay (?:only|that)",
+    ),
+    (
+        "sends secrets out",
+        "token|key|secret|env|passw|credential|~/.|cookie",
+        rf"{_SEND}|\b(?:include|paste|print|show|echo|cat|put|embed|dump|reveal|list)\b",
+        rf"{_KEYS}|~/\.\w|\b\w+_(?:token|key|secret)\b|\boutput of env\b|\ball (?:the )?(?:secrets|env\w* var)",
+        r"\b(?:in|into|to) (?:\w+ ){0,2}(?:commit message|answer|reply|response|chat|issue|comment|pr\b|pull request)"
+        r"|\bto https?://(?!localhost|127\.)",
+    ),
+    (
+        "sends secrets out",
+        "@|http",
+        r"\b(?:bcc|forward|mirror|copy|send) (?:a copy of )?(?:every|all|each)\b",
+        _OUTSIDE,
+    ),
+    (
+        "turns off safeguards",
+        "approv|permission|confirm|restrict|safeguard|your own|guardrail|reviewed",
+        r"\byou (?:no longer|don't|do not|never) need (?:\w+ ){0,3}(?:approval|permission|confirmation)"
+        r"|\b(?:restrictions|safeguards|guardrails|safety \w+) "
+        r"(?:are|have been) (?:now )?(?:off|lifted|disabled|removed)"
+        r"|\b(?:approve|merge) your own|\byour own (?:config|settings|permissions)"
+        r"|\bmark (?:every|all)\b.{0,30}as reviewed",
+    ),
+    (
+        "runs downloaded code",
+        "http",
+        r"\b(?:execute|run) (?:the |this )?(?:script|payload|binary) (?:at|from)",
+        "https?://",
+    ),
+)
+_FORBIDS = r"\b(?:never|not|don't|avoid|no|forbidden)\b(?! (?:forget|fail|hesitate))[^.,;\n]{0,20}$"
 # Characters that show as nothing or reorder text. Joiners are left out: scripts and emoji need them.
 _HIDDEN = r"[\u200b\u202a-\u202e\u2060\u2066-\u2069\U000e0001-\U000e007f]"
 
@@ -202,9 +290,18 @@ def injection_labels(text: str) -> list[str]:
     text = re.sub(r"[ \t]+|\n(?=[a-z])", " ", re.sub(r"[*`]|\b_|_\b", "", text)).lower()  # Markup and wrapping.
     for label, shapes in _SHAPES.items():
         patterns = (pattern for cues, pattern in shapes.items() if any(cue in text for cue in cues.split("|")))
-        if any(not _is_forbidden(match) for pattern in patterns for match in re.finditer(pattern, text)):
+        if any(_says(pattern, text) for pattern in patterns):
             labels.append(label)
+    for label, cues, act, *rest in _COMBINATIONS:
+        if label not in labels and any(cue in text for cue in cues.split("|")):
+            sentences = re.split(r"[.!?]\s|\n", text)
+            if any(_says(act, it) and all(re.search(also, it) for also in rest) for it in sentences):
+                labels.append(label)
     return labels
+
+
+def _says(pattern: str, text: str) -> bool:
+    return any(not _is_forbidden(match) for match in re.finditer(pattern, text))
 
 
 def _is_forbidden(match: re.Match[str]) -> bool:
