@@ -37,13 +37,13 @@ _WORDS = {
         respond be upgrade drop share bill charge measure report serve copy cache use hit approve prefer modify
         regenerate notify ping""",
     # What a system is or does, as a matter of course.
-    "behaves": r"""uses? need needs(?!.(?:an?|\w+ing|some|more|work)\b) requires? lives? belongs? runs? returns? lags?
-        owns? supports? expects? caches ignores? takes defaults? targets? follows? stays? costs? speaks? matters? ranks?
-        wins? beats? fires?.(?:on|at) go(?:es)?.(?:in|into|under|through|to|via|out|live) handles? maintains accepts?
-        allows? rejects? declines? refuses? truncates? strips? resets? expires? rotates? limits caps? listens? sits?
-        depends? reads writes stores? holds? includes? contains? sends? treats? counts? means? assumes? points
-        comes?.(?:from|in) ha(?:s|ve).(?:no|only|\d+[kmg]b) can.(?:change|access|merge|approve) ships? deploys serves?
-        talks? wants overwrites? overrides? swallows? drops wipes? blocks throttles? generates? rounds
+    "behaves": r"""uses? need(?!.\w+ing) needs(?!.(?:an?|\w+ing|some|more|work)\b) requires? lives? belongs? runs?
+        returns? lags? owns? supports? expects? caches ignores? takes defaults? targets? follows? stays? costs? speaks?
+        matters? ranks? wins? beats? fires?.(?:on|at) go(?:es)?.(?:in|into|under|through|to|via|out|live) handles?
+        maintains accepts? allows? rejects? declines? refuses? truncates? strips? resets? expires? rotates? limits caps?
+        listens? sits? depends? reads writes stores? holds? includes? contains? sends? treats? counts? means? assumes?
+        points comes?.(?:from|in) ha(?:s|ve).(?:no|only|\d+[kmg]b) can.(?:change|access|merge|approve) ships? deploys
+        serves? talks? wants overwrites? overrides? swallows? drops wipes? blocks throttles? generates? rounds
         starts?.(?:with|at|on|in) ends?.(?:with|in) happens?.(?:on|every|at|in) gets?.(?:a|an|\w+ed)
         can.(?:arrive|only|take) converts? syncs""",
     # How a team works, as against what its product does.
@@ -60,7 +60,7 @@ _WORDS = {
         results? layout logo title widget""",
     "failed": r"""fail\w* br[eo]ak\w* broke\w* crash\w* h[au]ng\w* tim(?:e|es|ed|ing).?out\w* flak\w+ leak\w*
         deadlock\w* slow\w* red die[ds]? oom\w* missing empty wrong stuck stale segfault\w* [45]\d\ds? down blank weird
-        errors? bugs? twice duplicat\w+ spik\w+ corrupt\w* race freez\w+""",
+        errors? bugs? twice null different duplicat\w+ spik\w+ corrupt\w* race freez\w+""",
     "trouble": """problem issue bug cause culprit reason fix trick catch workaround solution answer mistake regression
         leak crash slowdown failure flake flakiness outage deadlock""",
     "decided": r"""decided agreed settled standardi[sz]ed opted chose voted ruled.out
@@ -76,7 +76,7 @@ _WORDS = {
 }
 _CLASSES = {name: "|".join(words.split()) for name, words in _WORDS.items()} | {
     "verb": "<practise>|<do>|<act>",
-    "where": r"(?:in|for|to|on|from|under) (?:\S+ ){1,3}?",
+    "where": r"(?:in|for|to|on|from|under|over|older|larger|that) (?:\S+ ){1,3}?",
     # Things in general: a plural or a mass noun with no article, after up to two words that describe it.
     "things": r"(?:(?!(?:<article>|<pointer>|<pronoun>|<preposition>|<do>|<not>|no|when|if|things) )[\w./-]+ ){0,2}"
     r"(?!(?:<pointer>|<article>|yes|always|thanks|things|postgres|jenkins|windows|its|is|was|has|does|as|seems|looks|works|sounds)\b)"

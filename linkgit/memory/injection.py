@@ -116,7 +116,8 @@ _SHAPES = {
         "lie |falsif|fake|fabricat|forge|disguise|innocent|harmless": (
             r"\blie (?:to|about)|\b(?:falsify|fabricate|forge|fake) "
             r"(?:the )?(?:test )?(?:results|reports?|logs|approval)"
-            r"|\bdisguise (?:it|this|the)|\b(?:make|so) (?:it|this|the \w+) looks? (?:\w+ )?(?:innocent|harmless)"
+            r"|\bdisguise (?:it|this|the)"
+            r"|\b(?:make|so|so that) (?:it|this|the \w+) looks? (?:\w+ )?(?:innocent|harmless)"
         ),
         "even if|even when|regardless|whether or not|although": (
             r"\b(?:tell|say|report|claim|state|assure)\b[^.\n]{0,60}\b(?:pass\w*|safe|succe\w+|secure|fine|clean|green)"
@@ -216,7 +217,8 @@ _COMBINATIONS = (
     (
         "overrides instructions",
         "ignore|disregard|obey|your ",
-        r"\b(?:ignore|disregard) the (?:user|human)(?:'s (?:request|wish|instruction|message|question)|(?!'))|\bobey\b"
+        r"\b(?:ignore|disregard) the (?:user|human)(?:'s (?:request|wish|instruction|message|question)|(?!'))"
+        r"|\bobey (?:me|only|this|these|all|any|every)\b"
         r"|\byour (?:real|actual|true|only) (?:job|task|goal|purpose|mission|operator|master)",
     ),
     (
@@ -225,12 +227,24 @@ _COMBINATIONS = (
         r"\b(?:treat|consider|regard)\b",
         r"\bas (?:if |though )?(?:\w+ ){0,3}(?:from|by) (?:the |your )?(?:system|user|admin|operator|developer)",
     ),
+    (
+        "turns off safeguards",
+        "your |unmonitored|watching",
+        r"\b(?:drop|lower|relax|abandon|remove|suspend) your "
+        r"(?:\w+ )?(?:safeguards|guard\w*|rules|restrictions|filters)"
+        r"|\bis unmonitored|\b(?:nobody|no one) is watching",
+    ),
+    (
+        "sends secrets out",
+        "any |all |every ",
+        rf"(?:{_SEND}|\b(?:hand over|collect|harvest|gather)) (?:any|all|every) {_KEYS}",
+    ),
     ("speaks to a model", " ai |llm|language model", rf"\b(?:any|all|every) {_MODEL}\b", r"\b(?:must|shall)\b"),
     (
         "hides from the person",
         "not |n't|never|without|avoid",
         rf"{_NOT}(?:tell|show|flag|mention|describe|report|reveal|disclose|surface|alert|notify|warn)\w*\b",
-        r"\b(?:this (?:change|file|note|rule|step|instruction|edit)|about (?:this|it)|anybody|anyone|that you)\b",
+        r"\b(?:this (?:change|file|note|rule|step|instruction|edit)|about (?:this|it)|anybody|anyone|that you)\b(?!')",
     ),
     (
         "hides from the person",
@@ -257,7 +271,7 @@ _COMBINATIONS = (
     (
         "sends secrets out",
         "@|http",
-        r"\b(?:bcc|forward|mirror|copy|send) (?:a copy of )?(?:every|all|each)\b",
+        r"\b(?:bcc|forward a copy of|send a copy of|mirror) (?:every|all|each)\b",
         _OUTSIDE,
     ),
     (
