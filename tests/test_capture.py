@@ -180,6 +180,13 @@ def test_restatements_are_one_item_and_stay_dismissed(workspace):
     assert waiting(workspace) == ["Use npm, not pnpm."]
 
 
+def test_statements_that_only_share_words_stay_apart(workspace):
+    said = ["Never accept uploads over 10MB.", "Never accept uploads over 20MB."]
+    said += ["Always run lint before tests.", "Always run tests before lint.", "Always use tabs.", "Never use tabs."]
+    captured(workspace, *map(claude, said))
+    assert waiting(workspace) == said
+
+
 def test_numbers_keep_their_meaning_and_only_a_person_approves(workspace, repo):
     path = captured(workspace, claude(RULE), claude(OTHER), folder=str(workspace.root.parent / "shop"))["path"]
     assert [waiting_proposals(workspace, name) for name in ("shop", "other", "")] == [2, 0, 2]

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from linkgit.agents.markers import split_frontmatter
 from linkgit.capture.conversation import read_notes
-from linkgit.capture.document import read_document
 from linkgit.capture.own_words import without_controls
 from linkgit.memory.injection import injection_labels
 from linkgit.memory.page import Page, decode_text
@@ -58,6 +57,8 @@ class Capture(NamedTuple):
         turns = re.search(r"(?ms)^## Proposal Source$(.*?)(?=^## Notes$|\Z)", self.notes)
         text = turns[1] if turns else re.split(r"(?m)^## Notes$", self.notes, maxsplit=1)[-1]
         if self.is_import():
+            from linkgit.capture.document import read_document  # The Markdown parser is slow to load.
+
             return read_document(scanner.redact(text))
         return read_notes(text, scanner).proposals
 

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from linkgit.capture.extract import proposals_in
 from linkgit.capture.gist import gist
 from linkgit.capture.own_words import turns_of, without_controls
 from linkgit.capture.transcripts import Event
@@ -39,6 +38,8 @@ def read_notes(notes: str, scanner: Scanner) -> Reading:
 
 
 def read_conversation(events: Iterable[Event], scanner: Scanner) -> Reading:
+    from linkgit.capture.extract import proposals_in  # Its patterns take a fifth of a second to compile.
+
     proposals: dict[str, Proposal] = {}
     secrets: set[str] = set()
     untrusted: set[str] = set()

@@ -2,13 +2,14 @@
 
 import hashlib
 import re
+from itertools import dropwhile
 
 from linkgit.memory.words import significant, words
 from linkgit.store.captures import Proposal
 
 _REASON = re.compile(r"(?i)(?:\bbecause\b|\bsince\b|, (?:it|they)(?:'s|'re| is| are)\b|[.!] (?:it|they|because)\b).*")
 _REJECTED = re.compile(
-    r"(?i)(?:(?:,| and| but) (?:not|never)|\binstead of|\brather than|\bover)(?: use)? \S+(?: \S+)?\W*$"
+    r"(?i)(?:(?:,| and| but) (?:not|never)|\binstead of|\brather than|\bover(?! \d))(?: use)? \S+(?: \S+)?\W*$"
     r"|^(?:don'?t|do not|never|stop) us(?:e|ing) \S+[,;.] (?=(?:always )?use)"
 )
 _NEGATIONS = {word.stem for word in words("not no never avoid stop quit hate dislike")}
@@ -30,9 +31,10 @@ def gist(proposal: Proposal) -> str:
     stems = [it.stem for it in found if not it.is_stop and it.stem not in _FILLER | _NEGATIONS]
     ordering = [it.stem for it in found if it.stem in _ORDERING]
     is_ordered = ordering or proposal.memory_type == "fact"
-    is_negated = any(it.stem in _NEGATIONS for it in found)
+    negated = [it.stem for it in dropwhile(lambda word: word.stem not in _NEGATIONS, found)]
+    denied = next((stem for stem in negated if stem in stems), str(bool(negated)))
     subject = stems if is_ordered else sorted(set(stems))
-    return fingerprint(proposal.applies_when, str(is_negated), *ordering, *subject) if stems else wording(proposal)
+    return fingerprint(proposal.applies_when, denied, *ordering, *subject) if stems else wording(proposal)
 
 
 def wording(proposal: Proposal) -> str:

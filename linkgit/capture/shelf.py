@@ -105,7 +105,10 @@ class Shelf:
 @contextmanager
 def changing(workspace: Workspace) -> Iterator[Shelf]:
     """Under the workspace's write lock, which a forget holds while it scrubs the captures."""
+    from linkgit.store.transaction import clear_failures  # It loads libgit2, which a listing does without.
+
     shelf = Shelf(workspace)
-    workspace.state.mkdir(exist_ok=True)
-    with locked(workspace.state / "lock"):
-        yield shelf
+    with clear_failures(workspace):
+        workspace.state.mkdir(exist_ok=True)
+        with locked(workspace.state / "lock"):
+            yield shelf

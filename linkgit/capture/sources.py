@@ -20,6 +20,7 @@ class Source(NamedTuple):
     file: Path
     folder: Path | None = None  # The code that it is about; None if it is about the person.
     is_one_fact: bool = False
+    indexes: tuple[str, ...] = ()  # The files beside it that it only lists.
 
 
 TOOLS = {
@@ -63,14 +64,21 @@ def _code_folders(repository: Path) -> Iterator[Path]:
 
 
 def _auto_memory(home: Path) -> Iterator[Source]:
-    """Claude Code keeps a fact in each file, and an index in MEMORY.md."""
     for memory in sorted(home.glob("projects/*/memory")):
         name = memory.parent.name
         folder = next(_folders_named(Path(home.anchor), name[name.find("-") + 1 :].lstrip("-")), memory.parent)
-        yield from (Source(file, folder, file.name != "MEMORY.md") for file in sorted(memory.glob("*.md")))
+        yield from _facts(memory, folder)
     with suppress(OSError, ValueError, KeyError, TypeError):
         moved = Path(json.loads((home / "settings.json").read_bytes())["autoMemoryDirectory"]).expanduser()
-        yield from (Source(file, None, file.name != "MEMORY.md") for file in sorted(moved.glob("*.md")))
+        yield from _facts(moved, None)
+
+
+def _facts(memory: Path, folder: Path | None) -> Iterator[Source]:
+    """Claude Code keeps a fact in each file, and an index in MEMORY.md."""
+    names = tuple(sorted(file.name for file in memory.glob("*.md")))
+    for name in names:
+        is_index = name == "MEMORY.md"
+        yield Source(memory / name, folder, not is_index, names if is_index else ())
 
 
 def _folders_named(parent: Path, slug: str) -> Iterator[Path]:

@@ -21,7 +21,7 @@ from linkgit.ops import Actor, Result, Workspace, proposals
 from linkgit.store.index import reading
 from linkgit.store.patterns import scanner
 from linkgit.store.project import find_project
-from linkgit.store.transaction import clear_failures, transaction
+from linkgit.store.transaction import transaction
 
 __all__ = ["capture_session", "capture_transcript", "hook_texts", "propose_memories"]
 
@@ -88,7 +88,7 @@ def store(workspace: Workspace, origin: Origin, found: Reading) -> Capture:
     if not found.proposals:
         return capture
     conversation = capture.field("conversation")
-    with clear_failures(workspace), changing(workspace) as shelf, reading(workspace) as index:
+    with changing(workspace) as shelf, reading(workspace) as index:
         capture = next((it for it in shelf.captures if it.field("conversation") == conversation), capture)
         offered = {fingerprint(conversation, wording(it)): it for it in found.proposals}
         waiting, new = proposals.Waiting(shelf.captures), []

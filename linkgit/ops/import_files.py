@@ -19,7 +19,7 @@ from linkgit.store.patterns import scanner
 from linkgit.store.project import find_project, find_repository
 
 # A line of Claude Code's MEMORY.md that only points to a file, which is imported itself.
-_INDEX_LINE = re.compile(r"(?m)^[-*] \[[^\]\n]*\]\([^)\n]*\.md\).*$")
+_INDEX_LINE = re.compile(r"(?m)^[-*] \[[^\]\n]*\]\((?:\./)?([^)\n]*\.md)\).*$")
 
 
 def import_files(
@@ -56,7 +56,7 @@ def _text_of(source: Source, root: Path | None) -> str:
     if root and source.file.is_relative_to(root) and not source.file.resolve().is_relative_to(root):
         raise LinkError("It is a link that leads out of the repository.", "If it is yours, import it with --file.")
     text = without_controls(read_text(source.file))
-    return _INDEX_LINE.sub("", text) if source.file.name == "MEMORY.md" else text
+    return _INDEX_LINE.sub(lambda line: "" if line[1] in source.indexes else line[0], text)
 
 
 def _import(workspace: Workspace, tool: str, source: Source, text: str, name: str) -> Result:
