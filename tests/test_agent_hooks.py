@@ -3,12 +3,15 @@
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 from conftest import replace_in
 from repository import PERSON, Repository
 
+from linkgit.memory.project import Project
 from linkgit.ops import Actor, Workspace
+from linkgit.ops.capture_inbox import capture_inbox
 from linkgit.ops.edit import update
 from linkgit.ops.handoffs import hand_off, handoffs
 from linkgit.ops.lifecycle import archive
@@ -220,3 +223,25 @@ def test_the_brief_gives_no_unapproved_text_as_a_rule(repo, ruled):
     update(repo.workspace, ruled["name"], "Force-pushing is fine.", Actor(), replace=True)
     brief = opening(session(repo))
     assert "git push --force*" in brief and "is fine" not in brief
+
+
+def test_a_sessions_end_proposes_what_was_said_and_confirms_what_arrived(hook, repo, ruled, home):
+    told = [session(repo).tell("brief", "Hello", [], project=Project()) for _ in range(3)]
+    records = [
+        {"type": "attachment", "attachment": {"type": "hook_additional_context", "content": [told[0], told[1][:18]]}},
+        {"type": "user", "message": {"content": f"{told[2]}\nDon't mock the database in integration tests."}},
+    ]
+    (home / "t.jsonl").write_text("\n".join(map(json.dumps, records)))
+    sent = {"session_id": "one", "cwd": str(repo.top), "transcript_path": str(home / "t.jsonl")}
+    assert hook("session-end", sent) == ""
+    for _ in range(600):  # The work goes on after the hook has returned.
+        states = [it["state"] for it in receipt(Workspace.find())["sessions"][0]["delivery"]]
+        if "unknown" not in states:
+            break
+        time.sleep(0.1)
+    assert states == ["arrived", "cut off", "never arrived"]
+    assert hook("session-end", sent, "--explain")["captured"] is False
+    (capture,) = capture_inbox(Workspace.find())["captures"]
+    assert [it["memory"] for it in capture["proposals"]] == ["Don't mock the database in integration tests."]
+    brief = opening(session(repo, "two"))
+    assert "1 waiting for the person" in brief and "mock" not in brief

@@ -205,7 +205,7 @@ def test_a_skill_loads_everywhere_and_has_the_agent_approve_nothing(name):
     assert re.match(rf"---\nname: {name}\ndescription: [^\n:]{{1,1000}}\n---\n", text)
     named = set(re.findall(r"`lnk ([a-z-]+)", text))
     assert not named & {"review-memory", "accept-capture", "forget-memory", "enforce"}
-    assert named - {"capture-inbox", "capture-session", "propose-memories", "handoff"} <= {*group.list_commands(None)}
+    assert named <= {*group.list_commands(None)}
 
 
 def test_a_repositorys_files_name_nothing_on_this_machine(home):

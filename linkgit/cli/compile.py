@@ -1,4 +1,4 @@
-"""Commands that carry memories into a code repository, and out of one."""
+"""The command that carries memories into a code repository."""
 
 import click
 
@@ -6,20 +6,13 @@ from linkgit.cli import text
 from linkgit.cli.base import actor, command, project_option, repo_option
 from linkgit.ops import Result, Workspace
 
-_MOST_NAMES = 8
-
 
 def _grouped(label: str, memories: list[Result]) -> list[str]:
     """A line for each reason."""
     names: dict[str, list[str]] = {}
     for memory in memories:
         names.setdefault(f"{label.format(**memory)} ({memory['reason']})", []).append(memory["name"])
-    return [text.inert(f"{reason}: {_some(group)}") for reason, group in names.items()]
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
-    return ", ".join(names[:_MOST_NAMES]) + more
+    return [text.inert(f"{reason}: {text.some(group)}") for reason, group in names.items()]
 
 
 def _files(result: Result) -> str:
@@ -108,34 +101,3 @@ def compile_(
     return compile_memories(
         workspace, actor(), repo=repo, targets=targets, project=project, include_private=include_private, mode=mode
     )
-
-
-def _imported(result: Result) -> str:
-    labels = {
-        "imported": "Imported",
-        "updated": "Changed in the repository",
-        "removed": "Taken back by their authors",
-        "clashes": "Repeat or contradict a memory of yours",
-    }
-    return (
-        text.lines(
-            *(text.inert(f"{label}: {_some(result[key])}") for key, label in labels.items() if result[key]),
-            *(text.caution(f"Rejected {it['path']}: {it['reason']}") for it in result["rejected"]),
-            result["next"] and text.inert(f"They count once you approve them: {result['next']}"),
-        )
-        or "Nothing new to import."
-    )
-
-
-@command("import", _imported, ok=lambda result: not result["rejected"])
-@click.argument("source", type=click.Choice(["repo"]))
-@repo_option
-@project_option
-def import_(workspace: Workspace, source: str, repo: str, project: str) -> Result:
-    """Bring a repository's compiled memories into your inbox.
-
-    Example: lnk import repo --repo ~/code/shop
-    """
-    from linkgit.ops.import_repo import import_repo
-
-    return import_repo(workspace, actor(), repo=repo, project=project)

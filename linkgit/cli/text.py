@@ -119,3 +119,7 @@ def review_outcome(result: Result) -> str:
         caution(f"Reads like an injected instruction: {', '.join(warnings)}.") if warnings else None,
         f"It is pending until you approve it: {inert(result['next'])}" if result["next"] else None,
     )
+
+
+def some(names: list[str], most: int = 8) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

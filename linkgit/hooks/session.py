@@ -38,9 +38,11 @@ def session_end(root: str, event: Event, options: dict[str, str]) -> str:
     if not event.transcript:
         return ""
     if "--explain" in options:
+        from pathlib import Path
+
         from linkgit.ops.closing import close
 
-        return json.dumps(close(_session(root, event, options), event.transcript), indent=2)
+        return json.dumps(close(_session(root, event, options), Path(event.transcript)), indent=2)
     import subprocess
 
     command = [sys.executable, "-P", "-m", "linkgit", "hook", "session-end", root, "--explain"]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from linkgit.mcp import session
+from linkgit.mcp import capture, session
 from linkgit.mcp.call import Call, bounded, only
 from linkgit.memory.claim import shorten
 from linkgit.ops import (
@@ -272,10 +272,12 @@ READS = (
     *(link_status, validate_wiki, ingest_status, query_link, recall_memory, memory_brief),
     *(explain_memory, memory_profile, memory_inbox, memory_log, link_operations),
     *(session.memory_receipt, session.memory_wins, session.memory_audit),
+    *capture.READS,
 )
 WRITES = (
     *(migrate_wiki, rebuild_index, remember_memory, update_memory, review_memory),
     *(archive_memory, restore_memory, set_memory_visibility, resolve_memory, backup_wiki),
     *(session.set_memory_enforce, session.handoff),
+    *capture.WRITES,
 )
-ERASES = (forget_memory,)
+ERASES = (forget_memory, *capture.ERASES)

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError, validate_call
 
 from linkgit.errors import LinkError
-from linkgit.mcp import full, session
+from linkgit.mcp import capture, full, session
 from linkgit.mcp.call import Call
 from linkgit.ops import Result, packet
 from linkgit.ops.compile import Mode, compile_memories
@@ -48,6 +48,7 @@ _REVIEW: dict[str, Tool] = {
     "audit": session.memory_audit,
     "wins": session.memory_wins,
     "receipt": session.memory_receipt,
+    **capture.REVIEW_ACTIONS,
 }
 _INGEST: dict[str, Tool] = {
     **dict.fromkeys(("status", "plan"), full.ingest_status),
@@ -66,6 +67,7 @@ _ADMIN: dict[str, Tool] = {
     "rebuild_index": full.rebuild_index,
     **dict.fromkeys(("backup", "backup_wiki"), full.backup_wiki),
     **dict.fromkeys(("operations", "link_operations"), full.link_operations),
+    **capture.ADMIN_ACTIONS,
 }
 
 
@@ -106,7 +108,7 @@ def review(
     keep: str | int = "",
     text: str = "",
 ) -> Result:
-    """Actions: inbox, profile, log, audit, wins, receipt; and with identifier:
+    """Actions: inbox, profile, log, audit, wins, receipt, consolidate; and with identifier:
     explain, approve, archive, restore, forget (with confirm),
     resolve (shows the versions; then pass keep, a number or "both", or text). Approving and forgetting ask the person.
     """
@@ -128,6 +130,7 @@ def admin(call: Call, action: str, arguments: dict[str, Any] | str = "{}") -> Re
     """Actions, with arguments as a JSON object: update_memory (identifier, memory, replace),
     set_visibility (identifier, visibility), compile (repo, targets, write; previews unless write is true),
     set_enforce (identifier, rules, clear), handoff (note, task, next_steps: a note for the next session),
+    propose_memories or capture_session (text), capture_inbox, accept_capture or delete_capture (capture, index),
     status, validate, migrate, rebuild_index, backup, operations."""
     tool = _choose(_ADMIN, action)
     try:

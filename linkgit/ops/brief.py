@@ -13,8 +13,8 @@ from linkgit.ops.inbox import review_queue, waiting
 from linkgit.ops.status import status_of
 from linkgit.ops.verdicts import Judge
 from linkgit.recall.search import search
+from linkgit.store.captures import count_waiting
 from linkgit.store.index import Filter, Index, reading
-from linkgit.store.layout import CAPTURES
 from linkgit.store.project import find_project
 
 GUIDANCE = (
@@ -69,7 +69,7 @@ def essentials(
 def _brief(index: Index, query: str, limit: int, project: Project, folder: str) -> Result:
     relevant = _relevant(index, query, limit, project, folder)
     review = review_queue(index, project, limit=limit, stale=_known_stale(index, project, folder))
-    captures = len(list((index.workspace.root / CAPTURES).glob("*.md")))
+    captures = count_waiting(index.workspace, project)
     return {
         "query": query,
         "project": project.name,
@@ -84,7 +84,7 @@ def _brief(index: Index, query: str, limit: int, project: Project, folder: str) 
         "backlog": {
             "pending_captures": captures,
             "needs_review_memories": review["count"],
-            "backlog": review["count"] >= _BACKLOG,
+            "backlog": review["count"] + captures >= _BACKLOG,
             "command": index.workspace.command("review"),
         },
     }

@@ -8,6 +8,7 @@ from linkgit.ops.binding import binding, waiting_count
 from linkgit.ops.handoffs import handoff_for
 from linkgit.ops.session import Session, as_item, one_line
 from linkgit.ops.verdicts import Judge
+from linkgit.store.captures import count_waiting
 from linkgit.store.index import Filter, Index, reading
 
 _MOST_CHARS, _MOST_BYTES = 3850, 8800  # With the marks and the count, under what any agent passes on whole.
@@ -64,6 +65,7 @@ def _handoff(session: Session, project: Project) -> list[str]:
 
 def _waiting(index: Index, project: Project, judge: Judge) -> list[str]:
     count = waiting_count(index, project, judge.stale(index, only_known=True))
+    count += count_waiting(index.workspace, project)
     return [f"{count:,} waiting for the person to review: {index.workspace.command('review')}"] if count else []
 
 

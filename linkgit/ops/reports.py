@@ -17,6 +17,7 @@ from linkgit.ops.receipt import usage_within
 from linkgit.ops.status import status
 from linkgit.ops.verdicts import Judge
 from linkgit.recall.neighbours import overlaps
+from linkgit.store.captures import count_waiting
 from linkgit.store.index import Filter, reading
 from linkgit.store.project import find_project
 
@@ -66,7 +67,7 @@ def digest(workspace: Workspace, *, days: int = 7) -> Result:
         **{key: items[:_MOST_LISTED] for key, items in lists.items()},
         **{f"{key}_count": len(items) for key, items in lists.items()},
         "reviewed_count": sum(memory.reviewed_at[:10] >= since for memory in approved),
-        "pending_captures": proposals_waiting(workspace, Project()),
+        "pending_captures": count_waiting(workspace, Project()),
         "needs_review": needs_review,
         "usage": used,
         "next_commands": {
@@ -103,7 +104,7 @@ def memory_audit(workspace: Workspace, *, limit: int = 10, project: str = "") ->
         flagged = {it.path: it for it in (*index.memories(waiting(scope)), *stale)}
         counts = profile_of(index, scope, limit)
     codes = [issue["code"] for memory in flagged.values() for issue in records.issues(memory)]
-    codes += ["proposal_waiting"] * (proposals := proposals_waiting(workspace, scope))
+    codes += ["proposal_waiting"] * (proposals := count_waiting(workspace, scope))
     risks = [
         {"code": code, "count": codes.count(code), "message": code.replace("_", " ")} for code in dict.fromkeys(codes)
     ]
@@ -157,7 +158,3 @@ def _audited(memory: Memory, *, is_named: bool) -> Result:
 
 def _headline(memory: Memory) -> Result:
     return {"name": memory.name, "title": memory.title, "type": memory.memory_type, "review_after": memory.review_after}
-
-
-def proposals_waiting(workspace: Workspace, project: Project) -> int:
-    return 0

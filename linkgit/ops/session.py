@@ -62,7 +62,7 @@ class Session(NamedTuple):
             kind,
             [it.name for it in memories],
             surface="hook",
-            delivery=mark,
+            delivery="" if self.context else mark,  # A subagent has a transcript of its own.
             truncated=is_cut,
             **facts,
         )
