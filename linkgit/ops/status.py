@@ -6,6 +6,7 @@ from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace
 from linkgit.ops.inbox import waiting
 from linkgit.store import database
+from linkgit.store.captures import count_waiting
 from linkgit.store.index import Filter, Index, reading
 from linkgit.store.layout import CAPTURES, HANDOFFS, LINK_LOG, LOCAL_INBOX, MARKDOWN, MARKER, UNSAVED_EDITS
 from linkgit.store.workspace import FORMAT
@@ -23,7 +24,8 @@ def status_of(index: Index) -> Result:
     pages = [path for path in index.blobs() if path.lower().endswith(MARKDOWN)]
     waiting_count = index.count(waiting(Project()))
     unreadable = index.memories(Filter(status="unreadable"), limit=20)
-    next_actions = [_next(f"review {waiting_count} waiting", workspace.command("review"))] if waiting_count else []
+    to_review = waiting_count + count_waiting(workspace, Project())
+    next_actions = [_next(f"review {to_review} waiting", workspace.command("review"))] if to_review else []
     if not workspace.is_adopted():
         next_actions.append(_next("adopt this Link workspace", workspace.command("migrate")))
     return _status(
