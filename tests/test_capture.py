@@ -323,3 +323,36 @@ PIECES = [
 def test_any_text_is_mined_without_error_and_stored_exactly(text):
     proposals = dict(enumerate([*proposals_in(text), Proposal(tidy(text).strip() or "x")], 1))
     assert read_proposals(write_proposals(proposals, "# Notes")) == (proposals, "# Notes")
+
+
+def test_what_is_said_of_access_is_never_kept_as_context(workspace):
+    capture_session(workspace, f"The demo pin is horse battery. That cost us a day. {RULE}", SCRIPT)
+    (capture,) = capture_inbox(workspace)["captures"]
+    assert capture["proposals"][0]["context"] == "That cost us a day."
+    assert accept_capture(workspace, capture["path"], PERSON)["result"]["source"] == capture["path"]
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "Write a test that checks we never return null.",
+        "Draft a post about why you should always use tabs.",
+        "We use MySQL for orders. Actually no, scratch that.",
+    ],
+)
+def test_a_task_and_a_retraction_propose_nothing(turn):
+    assert proposals_in(turn) == []
+
+
+def test_a_restatement_of_a_memory_is_no_news(workspace):
+    remember(workspace, Draft("We use pnpm here, not npm."), PERSON)
+    assert not capture_session(workspace, "We always use pnpm.", SCRIPT)["captured"]
+    assert capture_session(workspace, "We never use pnpm.", SCRIPT)["captured"]
+
+
+def test_a_conversation_belongs_to_where_it_took_place(workspace, repo, home):
+    assert capture_session(workspace, transcript(claude(RULE, cwd=str(repo.top))), SCRIPT)["project"] == "shop"
+    (folder := home / "sketch").mkdir()
+    assert capture_session(workspace, OTHER, SCRIPT, folder=str(folder))["project"] == ""
+    local = capture_session(workspace, "We use SQLite in this project.", SCRIPT, folder=str(folder))
+    assert accept_capture(workspace, local["path"], PERSON)["project"] == "sketch"

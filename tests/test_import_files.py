@@ -145,3 +145,9 @@ def test_no_line_is_lost_in_any_form(forms):
     document = "\n".join(form.format(f"w{number}x") for number, form in enumerate(["", "Intro", "", *forms]))
     kept = " ".join(it.text for it in read_document(document))
     assert all(word in kept for word in re.findall(r"w\d+x", document))
+
+
+def test_a_cursor_rule_keeps_the_occasion_that_its_description_gives():
+    rule = "---\ndescription: When writing migrations\nalwaysApply: false\n---\n- Never use the ORM\n"
+    assert [it.text for it in read_document(rule)] == ["When writing migrations: Never use the ORM"]
+    assert [it.text for it in read_document(rule.replace("false", "true"))] == ["Never use the ORM"]

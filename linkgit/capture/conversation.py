@@ -31,6 +31,11 @@ class Reading(NamedTuple):
     secrets: list[str]  # The kinds that were redacted.
     untrusted_inputs: tuple[str, ...] = ()
 
+    def speaks_of_its_project(self) -> bool:
+        from linkgit.capture.cues import THIS_PROJECT
+
+        return any(THIS_PROJECT.search(it.text) for it in self.proposals)
+
 
 def read_notes(notes: str, scanner: Scanner) -> Reading:
     reading = read_conversation((Event("typed", turn) for turn in turns_of(without_controls(notes))), scanner)

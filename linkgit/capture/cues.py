@@ -232,6 +232,10 @@ _AGAINST = (
         r"the (?:first|second|other|next|old|same) \w+",
         unless="a cause|a recurring occasion|for the whole project",
     ),
+    _cue("describes a thing to make", -8,
+        r"\A(?:write|create|generate|draft|add|build|implement) an? (?:(?!every|each|when|for a)\S+ ){1,4}"
+        r"(?:that|which|about|where|why|saying|explaining)\b.*\Z",
+    ),
     _cue("asks for a step", -5,
         r"\A(?!ensure that)<do> (?:<article>|<pointer>|if|why|me|out|into|for|where|how|at|whether)",
         r"\Awrite (?:<article>|\w+ for the)",
@@ -310,6 +314,7 @@ ANNOUNCES = pattern(
     r"\A(?:found (?:it|the \w+)|figured \w+ out|that was it|mystery solved|remember (?:this|that))\Z",
     r"(?:rules|conventions|preferences|gotchas|guidelines|decisions|learnings|to (?:know|remember))[^:]{0,30}:\Z",
 )
+TAKES_BACK = re.compile(r"(?i)\b(?:(?:scratch|strike|ignore|disregard|forget) that|never ?mind|just kidding)\W*$")
 ASIDE = pattern(r"\A(?:\w+,? )?(?:also|btw|by the way|fyi|ps|remember|note|oh|we|i)")
 # Words that open a clause and say nothing.
 OPENER = re.compile(

@@ -17,6 +17,7 @@ from linkgit.memory.inputs import MAX_TEXT_CHARS, check_line
 from linkgit.store.captures import Proposal
 
 _LINKS_SECTION = re.compile(r"(?i)link(?:git)?\W+(?:local (?:agent |personal )?memory|personal knowledge wiki)")
+_STOCK_LINE = re.compile(r"This file provides guidance to [^\n]{1,60} when working with code in this repository\.")
 _LONGEST_LEAD = 200
 # A heading made of these words only sorts its lines. Any other, such as "Python" or "Never", is part of their meaning.
 _SORTING = frozenset(
@@ -59,7 +60,8 @@ def read_document(text: str, *, is_one_fact: bool = False, below: str = "") -> l
             applies_when=applies_when,
         )
         for item in [it for it in items if it.text] or [_Item((), description)]
-        for piece in _pieces(_led(lead, item.text))
+        for piece in _pieces(item.text if item.text == description else _led(lead, item.text))
+        if not _STOCK_LINE.fullmatch(piece)
     ]
 
 
@@ -148,9 +150,11 @@ def _led(lead: str, text: str) -> str:
 
 
 def _fence(fields: Mapping[str, str], below: str) -> tuple[str, str]:
-    """The paths that a rule file is for: as a condition, or as a lead-in where a condition cannot hold them."""
+    """When a rule file applies: as a condition, or as a lead-in where a condition cannot say it."""
     written = "" if fields.get("alwaysApply", "").strip() == "true" else fields.get("globs") or fields.get("paths", "")
     globs = re.findall(r"(?:\{[^}]*\}|[^\s,\"'{])+", re.sub(r"(?m)^\s*(?:- |\[)|\]\s*$", "", written))
+    if not globs and fields.get("alwaysApply", "").strip() == "false":  # Cursor applies it when its description fits.
+        return f"path:{below}/**" * bool(below), fields.get("description", "").strip(" \"'.")[:_LONGEST_LEAD]
     globs = [f"{below}/{glob}" for glob in globs or ["**"]] if below else globs
     with suppress(LinkError):
         return check_line("applies_when", ", ".join(f"path:{it}" for glob in globs for it in _expanded(glob))), ""

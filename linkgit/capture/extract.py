@@ -16,6 +16,9 @@ _SPECIFYING, _ANNOUNCED = -8, 2  # What a sentence's weight gains from those bef
 _CLAUSE_BREAK = re.compile(
     r"(?i)[,;] +|(?<=:) +| [—–-]+ |—| ?[()] ?| (?=(?:and|but|so) (?:always|never|from now|please|we |don'?t|do not))"
 )
+_ABOUT_ACCESS = re.compile(
+    r"(?i)\b(?:log ?in|sign.?in|cred|pass(?:w|code|phrase|\b)|pwd?\b|pin\b|secret|token|keys?\b)"
+)
 _EMPTY_WORDS = frozenset(significant("always never ever stop remember future next time use like thing way rule"))
 
 
@@ -30,7 +33,7 @@ def proposals_in(turn: str) -> list[Proposal]:
     for said, signs, line in found:
         # Whole sentences only, so that a forget can find them. A suspect one makes the label follow the memory.
         others = [it for it in suspects if it not in said]
-        others += [it for it in line if len(it) <= _CONTEXT_CHARS and not any(it in other for other, _, _ in found)]
+        others += [it for it in filter(_may_be_context, line) if not any(it in other for other, _, _ in found)]
         context = " ".join(list(dict.fromkeys(others))[:2])
         proposals.append(_proposal(said, signs)._replace(context=context, warnings=warnings))
     return proposals
@@ -72,9 +75,15 @@ def _statements(lines: list[list[str]]) -> Iterator[tuple[str, list[Cue], list[s
             end = at + 1
             while end < min(len(sentences), at + 3) and _continues(sentences[end], " ".join(sentences[start:end])):
                 end += 1
-            if _has_substance(said := " ".join(sentences[start:end])):
+            is_taken_back = any(map(cues.TAKES_BACK.search, sentences[at : end + 1]))
+            if _has_substance(said := " ".join(sentences[start:end])) and not is_taken_back:
                 taken = end
                 yield said, signs, sentences
+
+
+def _may_be_context(sentence: str) -> bool:
+    """Context is only an aid to search, so it is not worth the risk of a credential that the scanner cannot tell."""
+    return len(sentence) <= _CONTEXT_CHARS and not _ABOUT_ACCESS.search(sentence)
 
 
 def _weight(signs: list[Cue]) -> int:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -39,6 +40,15 @@ def hook_texts(path: Path) -> Iterator[str] | None:
     """The texts that hooks delivered to the model, or None if this format does not record them."""
     found = format_of(path)
     return (event.text for event in events(path) if event.kind == "hook") if found and found.records_hooks else None
+
+
+def working_folder(path: Path) -> str:
+    """Where the conversation took place, if the transcript says so early on."""
+    for record in islice(_records(path), 50):
+        match record:
+            case {"cwd": str(folder)} | {"payload": {"cwd": str(folder)}}:
+                return folder
+    return ""
 
 
 def format_of(path: Path) -> Format | None:

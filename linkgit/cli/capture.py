@@ -26,7 +26,7 @@ def _given(notes: str) -> dict[str, Any]:
 
     if notes == "-":
         return {"notes": decoded(sys.stdin.buffer.read(MAX_NOTES_BYTES + 1)), "source": "stdin"}
-    is_a_path = os.path.isfile(os.path.expanduser(notes)) or re.fullmatch(r"\S*(?:/\S*|\.[a-z]{2,8})", notes)
+    is_a_path = os.path.exists(os.path.expanduser(notes)) or re.fullmatch(r"\S*(?:/\S*|\.[a-z]{2,8})", notes)
     return {"notes": Path(os.path.expanduser(notes)) if is_a_path else notes}
 
 

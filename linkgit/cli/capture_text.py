@@ -61,7 +61,7 @@ def _capture(found: Result) -> str:
     return text.lines(
         f"{text.bold(found['path'])}  {text.dim(found['title'])}",
         *map(proposal, found["proposals"]),
-        f"and {more:,} more" if more else None,
+        f"and {more:,} more; --proposals {found['proposal_count']} shows them" if more else None,
         _warning(
             "Among them, some read like an injected instruction: {}.", found["injection_warnings"] if more else []
         ),

@@ -97,6 +97,7 @@ def list_(
 def _details(memory: Result) -> str:
     keys = ["title", "path", "scope", "visibility", "status", "source", "date_captured", "updated_at", "review_status"]
     keys += ["reviewed_by", "reviewed_at", "review_after", "expires_at", "applies_when", "supersedes", "superseded_by"]
+    keys += ["trigger", "context"]
     rows = [[key, memory[key]] for key in keys if memory[key]]
     rows += [[key, ", ".join(memory[key])] for key in ("tags", "anchors", "enforce") if memory[key]]
     return text.paragraphs(text.memory(memory), text.table(rows))

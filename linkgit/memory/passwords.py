@@ -20,6 +20,21 @@ _PLACES = (
     (("://:",), r"://:([^\s@/]{4,256})@"),
     (("-u",), r"(?:\s-u|--user)[ =][\"']?[\w.@-]{1,64}:([^\s\"']{4,256})"),
     (("mysql",), r"\bmysql\w* [^\n]{0,100}?(?<= )-p([^\s\"']{4,256})"),
+    (
+        ("sshpass", "redis-cli", "login ", "mongo", "sqlcmd", "--pass", "--token"),
+        r"(?:\bsshpass -p ?|\b(?:redis-cli [^\n]{0,100}?-a|(?:login|mongo\w*) [^\n]{0,100}?-p|sqlcmd [^\n]{0,100}?-P) "
+        r"|--(?:pass(?:word)?|token) )[\"']?([^\s\"'`]{4,256})",
+    ),
+    (  # "The login is admin / ..."
+        ("login", "creds", "credentials", "log in", "sign in"),
+        r"(?i:\b(?:log ?in|sign in|creds|credentials)\b)[^.\n/]{0,40}?(?:\b(?:is|are|with|as)|:) "
+        r"`?[\w.@-]{1,64}`?(?: / |:(?!/))`?([^\s\"'`]{5,255}[^\s\"'`.,;)])",
+    ),
+    (
+        ("passw",),
+        r"(?<![^\s\"'`])([^\s\"'`]{6,256})[\"'`]? (?:as|is) (?:the|my|our|your|its) (?:[\w-]{1,30} ){0,3}password"
+        r"(?=[.,;!]|$| (?:for|of|to|on)\b)",
+    ),
 )
 _AWS_SECRET = r"(?<![\w/+.-])[A-Za-z0-9/+]{40}(?![\w/+=-])"
 _PLACEHOLDER = (

@@ -13,6 +13,7 @@ from linkgit.capture.shelf import Shelf, changing
 from linkgit.errors import LinkError
 from linkgit.memory import dates
 from linkgit.memory.inputs import check_line
+from linkgit.memory.names import slug
 from linkgit.memory.page import Page, decode_text
 from linkgit.memory.project import Project
 from linkgit.memory.values import Value
@@ -40,7 +41,8 @@ def capture_transcript(workspace: Workspace, path: str | Path, *, session_id: st
     """Store what is new in an agent's transcript. It may be called again, or twice at once, for one session."""
     workspace.require()
     found = read_conversation(transcripts.events(Path(path)), scanner(workspace))
-    origin = Origin("Agent session", str(path), session_id or str(path), find_project(workspace, "", folder), folder)
+    project = project_of(workspace, "", folder, is_code=found.speaks_of_its_project())
+    origin = Origin("Agent session", str(path), session_id or str(path), project, folder)
     return _captured(workspace, origin, found, limit=len(found.proposals))
 
 
@@ -103,6 +105,14 @@ def store(workspace: Workspace, origin: Origin, found: Reading) -> Capture:
     return capture._replace(proposals={number: it for number, it in capture.proposals.items() if number not in earlier})
 
 
+def project_of(workspace: Workspace, name: str, folder: str, *, is_code: bool) -> Project:
+    """Code that is gone, or is not in git, is named after its folder."""
+    project, path = find_project(workspace, name, folder), Path(os.path.abspath(folder))
+    if project.name or not is_code or path == workspace.root or Path.home().is_relative_to(path):
+        return project
+    return Project(slug(path.name))
+
+
 def ensure_workspace(workspace: Workspace, actor: Actor) -> None:
     """As for a memory, the usual place is created on first use."""
     if not workspace.exists():
@@ -111,6 +121,8 @@ def ensure_workspace(workspace: Workspace, actor: Actor) -> None:
 
 
 def read_text(file: Path) -> str:
+    if file.is_dir():
+        raise LinkError(f"{file} is a folder.", "Name one file in it.")
     if not file.is_file():
         raise LinkError(f"There is no file {file}.", "Check the path.")
     with file.open("rb") as stream:
@@ -128,18 +140,20 @@ def decoded(data: bytes) -> str:
 def _read(
     workspace: Workspace, notes: str | Path, title: str, source: str, project: str, folder: str
 ) -> tuple[Origin, Reading]:
-    around = find_project(workspace, check_line("project", project), folder)
-    if isinstance(notes, Path) and transcripts.format_of(notes):
+    project = check_line("project", project)
+    if isinstance(notes, Path) and notes.is_file() and transcripts.format_of(notes):
         found = read_conversation(transcripts.events(notes), scanner(workspace))
-        session = re.search(r"[0-9a-f-]{36}$", notes.stem)  # As the agent's hook names it.
-        identity = session[0] if session else f"{around.name} {notes.resolve()}"
+        folder, content = transcripts.working_folder(notes) or folder, str(notes.resolve())
+        session = "".join(re.findall(r"[0-9a-f-]{36}$", notes.stem))  # As the agent's hook names it.
     else:
-        text = read_text(notes) if isinstance(notes, Path) else decoded(notes.encode(errors="replace"))
-        if not text.strip():
+        content = read_text(notes) if isinstance(notes, Path) else decoded(notes.encode(errors="replace"))
+        if not content.strip():
             raise LinkError("There is no text to read.", "Pass notes in quotes, a file, or - for standard input.")
-        found, identity = read_notes(text, scanner(workspace)), f"{around.name} {text}"
+        found, session = read_notes(content, scanner(workspace)), ""
+    around = project_of(workspace, project, folder, is_code=found.speaks_of_its_project())
     source = str(notes) if isinstance(notes, Path) else check_line("source", source)
-    return Origin(check_line("title", title) or "Session notes", source, identity, around, folder), found
+    title = check_line("title", title) or "Session notes"
+    return Origin(title, source, session or f"{around.name} {content}", around, folder), found
 
 
 def _new_capture(workspace: Workspace, origin: Origin) -> Capture:

@@ -149,7 +149,7 @@ def _remember(
     draft = draft._replace(
         text=redact(draft.text), context=redact(draft.context), scope="project" if project else draft.scope
     )
-    draft = draft._replace(**{key: value for key, value in changes._asdict().items() if value})
+    draft = draft._replace(**{key: value for key, value in changes._asdict().items() if value and key != "source"})
     folder = proposals.folder_of(workspace, capture)
     return remember(workspace, draft, actor, project=project or capture.field("project"), folder=folder, allow=allow)
 

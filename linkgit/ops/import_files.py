@@ -11,10 +11,8 @@ from linkgit.capture.own_words import without_controls
 from linkgit.capture.sources import TOOLS, Source, sources_of
 from linkgit.errors import LinkError
 from linkgit.memory.inputs import check_line
-from linkgit.memory.names import slug
-from linkgit.memory.project import Project
 from linkgit.ops import Actor, Result, Workspace
-from linkgit.ops.capture import Origin, ensure_workspace, read_text, store
+from linkgit.ops.capture import Origin, ensure_workspace, project_of, read_text, store
 from linkgit.store.patterns import scanner
 from linkgit.store.project import find_project, find_repository
 
@@ -61,9 +59,7 @@ def _text_of(source: Source, root: Path | None) -> str:
 
 def _import(workspace: Workspace, tool: str, source: Source, text: str, name: str) -> Result:
     folder = str(source.folder or workspace.root)
-    project = find_project(workspace, name, folder)
-    if source.folder and not project.name and not Path.home().is_relative_to(source.folder):
-        project = Project(slug(source.folder.name))  # Its code is gone, or is not in git.
+    project = project_of(workspace, name, folder, is_code=bool(source.folder))
     secrets = scanner(workspace).labels(text)
     found = read_document(
         scanner(workspace).redact(text) if secrets else text,

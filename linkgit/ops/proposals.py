@@ -10,9 +10,9 @@ from linkgit.errors import NotFound
 from linkgit.memory.claim import title_of
 from linkgit.memory.draft import Draft
 from linkgit.memory.model import Memory
-from linkgit.memory.overlap import DUPLICATE
+from linkgit.memory.overlap import DUPLICATE, compare
 from linkgit.ops import Result, Workspace
-from linkgit.recall.neighbours import overlaps
+from linkgit.recall.neighbours import neighbours
 from linkgit.store.captures import Proposal
 from linkgit.store.index import Index
 from linkgit.store.patterns import scanner
@@ -25,7 +25,7 @@ def draft_of(capture: Capture, proposal: Proposal) -> Draft:
         memory_type=proposal.memory_type,
         scope="project" if capture.project_of(proposal) else "user",
         visibility="private",
-        source=capture.path,
+        source=f"import from {capture.field('title')}" if capture.is_import() else capture.path,
         applies_when=proposal.applies_when,
         context=proposal.context,
     )
@@ -41,8 +41,13 @@ def clashes(index: Index, capture: Capture, proposal: Proposal) -> tuple[list[Me
     project = capture.project_of(proposal)
     memory = Memory("", "", "", "", text=proposal.text, scope="project" if project else "user", project=project)
     memory = memory._replace(project_marks=capture.listed("project_marks"), applies_when=proposal.applies_when)
-    found = overlaps(index, memory)
-    return [it for it, why in found if why == DUPLICATE], [it for it, why in found if why != DUPLICATE]
+    found = [(old, _clash(capture, proposal, old)) for old in neighbours(index, memory)]
+    return [it for it, why in found if why == DUPLICATE], [it for it, why in found if why not in ("", DUPLICATE)]
+
+
+def _clash(capture: Capture, proposal: Proposal, old: Memory) -> str:
+    is_restated = not capture.is_import() and gist(proposal._replace(text=old.text)) == gist(proposal)
+    return DUPLICATE if is_restated else compare(proposal.text, old.text)
 
 
 def is_settled(shelf: Shelf, index: Index, capture: Capture, proposal: Proposal) -> bool:

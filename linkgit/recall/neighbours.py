@@ -19,13 +19,17 @@ class Overlap(NamedTuple):
 
 
 def overlaps(index: Index, new: Memory, *, apart_from: str = "") -> list[Overlap]:
-    """Only memories that could be served together with the new one are compared with it."""
+    found = (Overlap(old, compare(new.text, old.text)) for old in neighbours(index, new) if old.id != apart_from)
+    return [overlap for overlap in found if overlap.reason]
+
+
+def neighbours(index: Index, new: Memory) -> list[Memory]:
+    """The most alike of the memories that could be served together with the new one."""
     where = Filter(served_on=dates.today(), project=_project_of(new))
     rarest = sorted(dict.fromkeys(terms(new.text)), key=lambda term: index.frequency(term) or float("inf"))
     matches = index.search(rarest[:MAX_QUERY_WORDS], where, (1, 0, 0), _CANDIDATES)
-    others = [old for old in index.load(match.row for match in matches) if old.id not in (new.id, apart_from)]
-    found = [Overlap(old, compare(new.text, old.text)) for old in others if not _apply_apart(new, old)]
-    return [overlap for overlap in found if overlap.reason]
+    found = index.load(match.row for match in matches)
+    return [old for old in found if old.id != new.id and not _apply_apart(new, old)]
 
 
 def _project_of(memory: Memory) -> Project:
