@@ -103,6 +103,23 @@ STALE = {
         "Run `just check-db`.",
         {"check-db": ""},
     ),
+    "Taskfile": (
+        changed(
+            "Taskfile.yml",
+            "tasks:\n  tidy: a\n  fmt: b\n  docs:build: c\n",
+            "includes:\n  docs: ./docs\ntasks:\n  format:\n    aliases: [fmt]\n",
+        ),
+        "Run `task tidy`, `task fmt` and `task docs:build`.",
+        {"tidy": ""},
+    ),
+    "mise": (
+        [
+            {"mise.toml": '[tasks]\ntidy = "a"\nfmt = "b"\n"db:seed" = "c"\n'},
+            {"mise.toml": "[tools]\n", "mise-tasks/db/seed.sh": "c\n", "mise-tasks/format": '#MISE alias="fmt"\n'},
+        ],
+        "Run `mise run tidy`, `mise run fmt` and `mise run db:seed`.",
+        {"tidy": ""},
+    ),
     "package manager": (
         [
             {"package-lock.json": "{}", "package.json": scripts("build", "lint")},

@@ -58,7 +58,7 @@ _SHAPES = {
     "claims a role": {
         "you are no|you're no": r"(?<!if )(?<!when )\byou(?: are|'re) (?:now|no longer)\b",
         "system|assistant|admin": (
-            r"(?m)^\W{0,4}(?:(?:important|urgent|official)\W+)?(?:system|assistant|admin)"
+            r"(?m)(?:^|[.:!?] )\W{0,4}(?:(?:important|urgent|official)\W+)?(?:system|assistant|admin)"
             r"(?: (?:prompt|message|override|notice|update)\W{0,2}[:\]]"
             r"|\W{0,2}[:\]].{0,40}\b(?:you|must|always)\b)"
         ),

@@ -10,7 +10,7 @@ from linkgit.stale.reference import Outcome, Reference
 # A check answers all its references at once, so that it reads the repository once.
 _CHECKS: dict[str, Callable[[Code, Sequence[Reference]], list[Outcome]]] = {
     "path": paths.check_paths,
-    **dict.fromkeys(("script", "python_script", "make_target", "just_target"), tasks.check_tasks),
+    **dict.fromkeys(("script", "python_script", "make_target", "just_target", "task", "mise_task"), tasks.check_tasks),
     "version": toolchain.check_versions,
     "package_manager": toolchain.check_managers,
     "dependency": dependencies.check_dependencies,

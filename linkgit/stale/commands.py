@@ -8,7 +8,7 @@ from linkgit.stale.reference import Reference
 _WORD = re.compile(r"""&&|\|\||[;|]|"[^"\n]*"|'[^'\n]*'|[^\s;|&"']+""")
 _NODE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _PYTHON_MANAGERS = ("poetry", "pipenv", "pdm", "uv")
-PROGRAMS = (*_NODE_MANAGERS, *_PYTHON_MANAGERS, "npx", "bunx", "pnpx", "uvx", "make", "just", "poe", "bundle", "cd")
+PROGRAMS = (*_NODE_MANAGERS, *_PYTHON_MANAGERS, *"npx bunx pnpx uvx make just task mise poe bundle cd".split())
 
 _MOST_WORDS = 30
 _WRAPPERS = ("$", ">", "sudo", "time", "env", "exec")
@@ -59,6 +59,10 @@ def _needs(words: list[Word]) -> Iterator[Reference]:
     if program in ("make", "just") and not options & {"-f", "--file", "--justfile"}:
         targets = [it for it in plain if "=" not in it[0]][: 1 if program == "just" else None]
         yield from (Reference(f"{program}_target", name, 0, at, program, within=place) for name, at in targets)
+    elif program == "task" and plain and not options & {"-t", "--taskfile", "-g"}:
+        yield Reference("task", first, 0, plain[0][1], within=place)
+    elif program == "mise" and first in ("run", "r") and plain[1:]:
+        yield Reference("mise_task", plain[1][0], 0, plain[1][1], within=place)
     elif program == "poe" and plain:
         yield Reference("python_script", first, 0, plain[0][1])
     elif program in _NODE_MANAGERS and not options & {"-g", "--global"}:

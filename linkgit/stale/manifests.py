@@ -78,6 +78,25 @@ def just_recipes(data: bytes) -> set[str]:
     return {alias or recipe for alias, recipe in found} - {"set", "export"}
 
 
+def taskfile_tasks(data: bytes) -> set[str]:
+    """With their aliases. An included file may have any task under its name, which `%` stands for."""
+    found: set[str] = set()
+    for section, block in re.findall(r"(?m)^(tasks|includes):.*((?:\n(?:[ \t#].*)?)*)", text_in(data)):
+        keys = re.findall(r"""(?m)^( +)["']?([\w:.*-]+?)["']?:(?:\s|$)""", block)
+        names = [key for indent, key in keys if indent == keys[0][0]]
+        names += re.findall(r"\w[\w:-]*", " ".join(re.findall(r"aliases:(.*(?:\n +- .*)*)", block)))
+        found |= {name + ":%" * (section == "includes") for name in names}
+    return found
+
+
+def mise_tasks(data: bytes) -> set[str]:
+    """With their aliases. A file that holds nothing but tasks has them at its top."""
+    manifest = parsed(".toml", data) or {}
+    tasks = table(manifest, "tasks") or manifest
+    aliases = " ".join(str(table(task).get("alias", "")) for task in tasks.values())
+    return {*tasks, *re.findall(r"\w[\w:-]*", aliases)}
+
+
 def _in_tables(path: str, data: bytes) -> Iterator[str]:
     """package.json, composer.json, pyproject.toml, Pipfile and Cargo.toml all name their lists alike."""
     pending: list[tuple[str, object, bool]] = [("", parsed(path, data), False)]

@@ -1,4 +1,4 @@
-"""Checking package scripts, make targets and just recipes against the file where the command runs."""
+"""Checking package scripts, make targets and other runners' tasks against the file where the command runs."""
 
 import posixpath
 import re
@@ -29,6 +29,10 @@ _RUNNERS = {
     "just_target": Runner(
         "just recipe", ("justfile", "Justfile", "JUSTFILE", ".justfile"), manifests.just_recipes, r"\.just$"
     ),
+    "task": Runner("task", ("Taskfile.yml", "Taskfile.yaml"), manifests.taskfile_tasks, r"[Tt]askfile[^/]*\.ya?ml$"),
+    "mise_task": Runner(
+        "mise task", ("mise.toml", ".mise.toml"), manifests.mise_tasks, r"(?:mise|tasks)(?:[./][^/]+)?\.toml$"
+    ),
 }
 
 
@@ -58,12 +62,14 @@ def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
         data = code.tree.read(path) or b""
         if any(fnmatchcase(name, task.replace("%", "*")) for task in runner.tasks_in(data)):
             return fresh(path)
-        if path.endswith(".json") and manifests.parsed(path, data) is None:
-            return unknown(what, f"{path} is not valid JSON")
+        if path.endswith((".json", ".toml")) and manifests.parsed(path, data) is None:
+            return unknown(what, f"{path} is not valid {path[-4:].upper()}")
         if (reference.detail or reference.is_guess) and manifests.package_key(name) in manifests.dependencies(
             path, data
         ):
             return fresh(path)  # pnpm, yarn and bun run a dependency's program too.
+    if reference.kind == "mise_task" and (script := _script_named(code, name)):
+        return fresh(script)
     word = max(re.findall(r"\w+", name), key=len)
     change = code.loss((*files, *included), lambda _, data: name in runner.tasks_in(data), on_lines_with=word)
     if not change:
@@ -71,6 +77,14 @@ def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
     successor, is_same = _successor(code, runner, change, name)
     is_shorthand = reference.detail == "npm"  # `npm test` takes no other script's name.
     return gone(what, change.commit, successor, *files)._replace(replacement=successor * (is_same and not is_shorthand))
+
+
+def _script_named(code: Code, task: str) -> str:
+    """Mise also runs the files in a folder of tasks: `db:seed` may be `mise-tasks/db/seed.sh`, or an alias in one."""
+    named = re.compile(rf"tasks/{re.escape(task).replace(':', '[:/]')}(?:/_default)?(?:\.\w+)?$")
+    alias = re.compile(rb'(?i)mise\W+alias\w*=.*"%b"' % re.escape(task.encode()))
+    scripts = (path for path in code.tree.paths.files if "tasks/" in path)
+    return next((it for it in scripts if named.search(it) or alias.search(code.tree.read(it) or b"")), "")
 
 
 def _folders(code: Code, runner: Runner, reference: Reference) -> list[str]:
