@@ -131,7 +131,7 @@ def _read(workspace: Workspace, file: Path) -> Result:
         **said,
         **lists,
         **{key: dates.read_timestamp(as_text(fields.get(key, ""))) for key in ("created_at", "expires_at")},
-        "injection_warnings": injection_labels("\n".join([*said.values(), body, *lists["changed_files"]])),
+        "injection_warnings": injection_labels("\n".join([*opening, said["source"], body, *state])),
         "body": body,
         "summary": "\n".join([*opening, shorten(note.strip(), max(200, room)), *ending]),
         "clear": workspace.command("handoffs", "--clear", file.name),
