@@ -14,9 +14,10 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import corpus
 
@@ -147,9 +148,8 @@ def installed() -> Iterator[tuple[Path, Path, Path]]:
     """Link's programs, ours, and a scratch folder that is also HOME and the working directory."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     link_bin, our_bin = install("link", "link-mcp==5.0.0"), install("linkgit", str(HERE.parent))
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        os.environ["HOME"] = scratch
-        os.chdir(scratch)
+    temporary = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    with temporary as scratch, chdir(scratch), patch.dict(os.environ, HOME=scratch):
         yield link_bin, our_bin, Path(scratch)
 
 

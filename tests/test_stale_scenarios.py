@@ -406,6 +406,9 @@ def test_a_linked_file_with_repeated_mentions_gives_one_finding(repo):
     repo.commit()
     [finding] = repo.instructions()["findings"]
     assert (finding["file"], finding["line"], finding["lines"]) == ("AGENTS.md", 1, [1, 3])
+    (repo.top / "CLAUDE.md").unlink()
+    (repo.top / "CLAUDE.md").write_text("@AGENTS.md\n\nProfile `perf/load_case.py`.\n")
+    assert [it["file"] for it in repo.instructions()["findings"]] == ["AGENTS.md", "CLAUDE.md"]
 
 
 @pytest.mark.parametrize(

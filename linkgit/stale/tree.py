@@ -99,6 +99,9 @@ class Tree:
     def read(self, path: str) -> bytes | None:
         """None if the file is not there, or is outside a sparse checkout and not in this clone. Links read as empty."""
         mode, blob = self._index.get(path, ("", ""))
+        if mode and mode != _SUBMODULE and not self.is_staged and path in self.uncommitted:
+            # A link may have become a file, or a file a link.
+            mode = _LINK if os.path.islink(self._git.top / path) else ""
         if mode in (_LINK, _SUBMODULE):
             return b""
         if not self.is_staged or (mode and path not in self._unstaged):
