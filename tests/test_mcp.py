@@ -119,6 +119,16 @@ async def test_the_first_result_alone_carries_the_brief(lnk):
     assert "link_session_brief" not in second
 
 
+async def test_the_first_brief_keeps_to_the_budget_or_waits(lnk):
+    for number in range(8):
+        lnk.write(f"{number}.md", f"Deploys of service {number} " + "need care, " * 30)
+    async with connect() as client:
+        for budget, chars in (("micro", 1200), ("medium", 6000)):
+            result = await call(client, "recall", query="deploys", budget=budget)
+            assert len(json.dumps(result, separators=(",", ":"))) <= chars
+            assert ("link_session_brief" in result) == (budget == "medium")
+
+
 async def test_a_running_server_sees_each_hand_edit_at_once(lnk):
     page = lnk.approved("The word is word0x")
     async with connect() as client:

@@ -86,3 +86,31 @@ def test_as_of_and_type_narrow_the_search(lnk):
     assert lnk.recalled("ship", "--as-of", "2020-06-01") == ["old"]
     assert lnk.recalled("ship", "--as-of", "2021-01-01") == ["new"]
     assert lnk.recalled("ship", "--include-archived", "--type", "note") == ["old"]
+
+
+def test_an_abbreviation_and_its_long_form_find_each_other(lnk):
+    lnk.write("long.md", "Every pull request needs a Kubernetes preview")
+    lnk.write("short.md", "The prod db is read-only")
+    assert lnk.recalled("PRs k8s") == ["long"]
+    assert lnk.recalled("production database") == ["short"]
+
+
+def test_explain_gives_the_factors_of_the_score(lnk):
+    lnk.write("about.md", "Redis restarts at night")
+    lnk.write("aside.md", "Logins restart Redis")
+    first, second = lnk("recall", "When does Redis restart badly?", "--explain")["memories"]
+    assert (first["name"], first["explain"]["words"]) == ("about", {"Redis": 1, "restart": 1, "badly": 0})
+    assert first["explain"]["factors"].keys() - second["explain"]["factors"].keys() == {
+        "gives a time",
+        "is about what the question names",
+    }
+    assert "lacks: badly" in lnk.run("recall", "Redis restart badly", "--explain").stdout
+
+
+@pytest.mark.parametrize(("budget", "tokens"), [("micro", 300), ("small", 700), ("medium", 1500)])
+def test_a_query_keeps_to_its_budget(lnk, budget, tokens):
+    for number in range(20):
+        lnk.write(f"{number}.md", f"Deploys of service {number} " + "é need care, " * 40)
+    for form in ([], ["--json"]):
+        printed = lnk.run("query", "deploys", "--budget", budget, *form).stdout
+        assert len(printed) <= 4 * tokens and "larger budget" in printed

@@ -96,6 +96,7 @@ def command(
     ok: Callable[[Result], bool] = lambda result: True,
     exit_code: Callable[[Result], int] = lambda result: 0,
     finds_workspace: bool = True,
+    to_json: Callable[[Result], str] = text.as_json,
 ) -> Decorator:
     """Register a function that returns a result. It gains `--json` and, as its last argument, the workspace."""
 
@@ -106,7 +107,7 @@ def command(
                 if finds_workspace:
                     arguments["workspace"] = find_workspace(arguments["workspace"])
                 result = function(**arguments)
-                text.emit(text.as_json(result) if as_json else render(result))
+                text.emit(to_json(result) if as_json else render(result))
             except (LinkError, OSError) as error:
                 fail(error, as_json=as_json)
             else:

@@ -1,10 +1,12 @@
 """Commands that read memories."""
 
+from typing import Any
+
 import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, limit_option, name_argument, project_option, type_option
-from linkgit.ops import Result, Workspace
+from linkgit.ops import Result, Workspace, packet
 from linkgit.ops.served import note_served
 
 
@@ -17,43 +19,66 @@ def _hits(result: Result) -> str:
         )
     caution = text.caution("Only weak matches: memory may not hold the answer.")
     return text.paragraphs(
-        caution if result["abstention"]["recommended"] else None, *map(text.memory, result["memories"])
+        result["as_of"] and text.dim(f"Memory as it stood on {result['as_of']}."),
+        caution if result["abstention"]["recommended"] else None,
+        *(text.lines(text.memory(it), _why(it) if "explain" in it else None) for it in result["memories"]),
     )
+
+
+def _why(hit: Result) -> str:
+    factors, held = hit["explain"]["factors"], hit["explain"]["words"]
+    groups = {
+        "has": [word for word, share in held.items() if share == 1],
+        "has in part or nearby": [word for word, share in held.items() if 0 < share < 1],
+        "lacks": [word for word, share in held.items() if not share],
+    }
+    return text.lines(
+        text.dim(f"  {hit['rank_score'] / 100:.2f} = " + " × ".join(f"{it} {name}" for name, it in factors.items())),
+        text.dim("  " + "; ".join(f"{label}: {', '.join(words)}" for label, words in groups.items() if words)),
+    )
+
+
+_as_of = click.option("--as-of", default="", metavar="DATE", help="Memory as it stood on this day.")
+_at = click.option("--at", default="", metavar="REV", help="Memory as it stood at this commit of your code.")
 
 
 @command("recall", _hits)
 @click.argument("query")
 @limit_option(10)
 @click.option("--include-archived", is_flag=True, help="Search archived and expired memories too.")
-@click.option("--as-of", default="", metavar="DATE", help="Search the memories that were active on this day.")
+@click.option("--explain", is_flag=True, help="Show why each ranks where it does.")
+@_as_of
+@_at
 @type_option
 @project_option
-def recall(
-    workspace: Workspace,
-    query: str,
-    limit: int,
-    include_archived: bool,
-    as_of: str,
-    memory_type: str | None,
-    project: str,
-) -> Result:
+def recall(workspace: Workspace, query: str, memory_type: str | None, **options: Any) -> Result:
     """Find the memories that answer a question.
 
-    Example: lnk recall "when do we deploy"
+    A phrase such as "in March" asks what held then. Example: lnk recall "when do we deploy"
     """
     from linkgit.ops.recall import recall
 
-    result = recall(
-        workspace,
-        query,
-        limit=limit,
-        project=project,
-        memory_type=memory_type or "",
-        include_archived=include_archived,
-        as_of=as_of,
-    )
+    result = recall(workspace, query, memory_type=memory_type or "", **options)
     note_served(workspace, "recall", result["memories"], actor(), project=result["project"])
     return result
+
+
+for _name in ("query", "query-link"):
+
+    @command(_name, text.packet, to_json=packet.dumps)
+    @click.argument("question")
+    @click.option("--budget", default="medium", metavar="SIZE", help="micro, small, medium or large.")
+    @_as_of
+    @_at
+    @project_option
+    def query(workspace: Workspace, question: str, **options: Any) -> Result:
+        """Answer a question for a model, within a budget of tokens.
+
+        Example: lnk query "what should I know about the MCP tools" --budget small
+        """
+        from linkgit.ops.query import query
+
+        return query(workspace, question, actor(), **options)
 
 
 def _listing(result: Result) -> str:

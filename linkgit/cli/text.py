@@ -91,6 +91,25 @@ def memory(found: Result) -> str:
     )
 
 
+def packet(sent: Result) -> str:
+    """No longer than its JSON, so that the budget holds."""
+    items = (
+        lines(
+            f"{bold(it['name'])}  {dim(', '.join((it['confidence'], it['review_status'])))}",
+            inert(it["text"]),
+            *(dim(f"{key}: {it[key]}") for key in ("trigger", "applies_when", "caution", "code") if key in it),
+            *(dim(f"{key}: {'; '.join(it[key])}") for key in ("rules", "disputed") if key in it),
+        )
+        for it in sent["memories"]
+    )
+    return paragraphs(
+        dim(f"As of {sent['as_of']}.") if "as_of" in sent else None,
+        None if sent["found"] else caution(f"No answer: {sent['abstention']['reason']}."),
+        *items,
+        *(dim(sent[key]) for key in ("omitted", "warning") if key in sent),
+    )
+
+
 def handoff(found: Result) -> str:
     warnings = ", ".join(found["injection_warnings"])
     return lines(

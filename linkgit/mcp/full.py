@@ -22,7 +22,7 @@ from linkgit.ops import (
 )
 from linkgit.ops.gate import Allow
 from linkgit.ops.operations import operations
-from linkgit.ops.recall import recall
+from linkgit.ops.query import query
 from linkgit.ops.remember import Draft, remember
 from linkgit.ops.resolve import resolve
 from linkgit.ops.served import note_served
@@ -234,15 +234,8 @@ def memory_log(call: Call, limit: int = 50, include_captures: bool = True) -> Re
     return {"count": result["count"], "entries": entries}
 
 
-def recall_packet(call: Call, query: str, budget: str, *, limit: int, **options: Any) -> Result:
-    chars = packet.budget_chars(budget)
-    result = recall(call.workspace, query, limit=bounded(limit), **options)
-    header = {"found": not result["abstention"]["recommended"], **only(result, "project", "as_of")}
-    if result["abstention"]["recommended"]:
-        header["abstention"] = result["abstention"]
-    if result["warnings"]:
-        header["warning"] = "Some pages could not be read; status lists them."
-    return _noted(call, "recall", packet.pack(header, result["memories"], chars))
+def recall_packet(call: Call, question: str, budget: str, *, limit: int, **options: Any) -> Result:
+    return query(call.workspace, question, call.actor, budget=budget, limit=bounded(limit), **options)
 
 
 def brief_packet(call: Call, query: str, chars: int, *, limit: int, **options: Any) -> Result:
@@ -253,18 +246,9 @@ def brief_packet(call: Call, query: str, chars: int, *, limit: int, **options: A
             "notes": shorten(handoff["summary"], chars // 2),
             **only(handoff, "source", "created_at", "injection_warnings"),
         }
-    return _noted(call, "brief", packet.pack(header, result["memories"], chars))
-
-
-def _noted(call: Call, kind: str, sent: Result) -> Result:
-    note_served(
-        call.workspace,
-        kind,
-        sent["memories"],
-        call.actor,
-        project=sent.get("project", ""),
-        chars=len(packet.dumps(sent)),
-    )
+    sent = packet.pack(header, result["memories"], chars)
+    size = len(packet.dumps(sent))
+    note_served(call.workspace, "brief", sent["memories"], call.actor, project=result["project"], chars=size)
     return sent
 
 

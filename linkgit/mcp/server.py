@@ -15,10 +15,12 @@ from linkgit.errors import LinkError
 from linkgit.mcp import full, prompts, slim
 from linkgit.mcp.call import Call, run
 from linkgit.ops import Actor, Result, Workspace
-from linkgit.ops.packet import dumps
+from linkgit.ops.packet import budget_chars, dumps
 from linkgit.ops.setup import watched
 from linkgit.settings import is_switched_off
 
+_BRIEF_KEY = "link_session_brief"
+_LEAST_BRIEF_CHARS = 800
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 _ERASES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
@@ -80,7 +82,9 @@ class Server(MCPServer[Any]):
                 return _reply(await self._with_brief(_failure(error)), is_error=True)
             except OSError as error:
                 return _reply({"error": str(error)}, is_error=True)
-            return result if isinstance(result, InputRequiredResult) else _reply(await self._with_brief(result))
+            if isinstance(result, InputRequiredResult):
+                return result
+            return _reply(await self._with_brief(result, own.get("budget", "large")))
 
         _, *parameters = inspect.signature(tool).parameters.values()
         context, _ = inspect.signature(handle).parameters.values()
@@ -88,15 +92,18 @@ class Server(MCPServer[Any]):
         handle.__signature__ = inspect.Signature([context, *shown])  # type: ignore[attr-defined]
         return handle
 
-    async def _with_brief(self, result: Result) -> Result:
-        if not self._owes_brief:
+    async def _with_brief(self, result: Result, budget: str = "large") -> Result:
+        """It counts against the budget, and waits for a later result if this one leaves too little."""
+        room = min(full.BRIEF_CHARS, budget_chars(budget) - len(dumps(result)) - len(_BRIEF_KEY) - 4)
+        if not self._owes_brief or room < _LEAST_BRIEF_CHARS:
             return result
         self._owes_brief = False
         with suppress(LinkError, OSError):
-            brief = await run_sync(full.memory_brief, Call(self._workspace, Actor("agent", "mcp")))
+            call = Call(self._workspace, Actor("agent", "mcp"))
+            brief = await run_sync(lambda: full.brief_packet(call, "", room, limit=6))
             told = [memory["name"] for memory in result.get("memories", [])]
             news = [memory for memory in brief["memories"] if memory["name"] not in told]
-            return result | {"link_session_brief": brief | {"count": len(news), "memories": news}}
+            return result | {_BRIEF_KEY: brief | {"count": len(news), "memories": news}}
         return result
 
 

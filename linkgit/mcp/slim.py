@@ -80,11 +80,13 @@ def recall(
     limit: int = 6,
     context_path: str = "",
     as_of: str = "",
+    at: str = "",
     memory_type: str = "",
 ) -> Result:
     """Search the person's memory before asking them to repeat something. An empty query gives a brief.
 
     budget: micro, small, medium or large. mode: auto, brief or memory. context_path: where you are working.
+    For the past, say "in March", or pass as_of (a day) or at (a commit).
     Confirm a pending or weak result before relying on it.
     """
     if mode not in ("auto", "brief", "memory", "query"):
@@ -92,7 +94,7 @@ def recall(
     where: dict[str, Any] = {"limit": limit, "project": project, "folder": context_path or "."}
     if mode == "brief" or not query.strip():
         return full.brief_packet(call, query, packet.budget_chars(budget), **where)
-    return full.recall_packet(call, query, budget, as_of=as_of, memory_type=memory_type, **where)
+    return full.recall_packet(call, query, budget, as_of=as_of, at=at, memory_type=memory_type, **where)
 
 
 def review(

@@ -57,6 +57,13 @@ def active_span(memory: Memory) -> Span:
     return Span(memory.date_captured[:10], min(memory.archived_at[:10], memory.expires_at or NEVER))
 
 
+def held_at(memory: Memory, moment: str) -> bool:
+    """To the second, where the page says so much."""
+    ended = memory.archived_at if memory.status == "archived" else NEVER
+    is_in_force = is_admitted(memory) and memory.status != "stale" and moment[:10] < (memory.expires_at or NEVER)
+    return is_in_force and memory.date_captured <= moment < ended
+
+
 def inbox_from(memory: Memory, *severities: str) -> str:
     """The first day on which the memory has an issue of one of the severities."""
     days = sorted({DAWN, memory.review_after, memory.expires_at})

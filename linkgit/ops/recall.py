@@ -5,7 +5,7 @@ import os
 from linkgit.memory import dates
 from linkgit.memory.claim import steps_of
 from linkgit.memory.inputs import check_line
-from linkgit.ops import Result, Workspace, records
+from linkgit.ops import Result, Workspace, back_then, records
 from linkgit.ops.verdicts import Judge
 from linkgit.recall.search import Hit, search
 from linkgit.store.index import Filter, reading
@@ -22,27 +22,35 @@ def recall(
     memory_type: str = "",
     include_archived: bool = False,
     as_of: str = "",
+    at: str = "",
+    explain: bool = False,
 ) -> Result:
-    """The best matches. Archived, expired, superseded and other projects' memories stay out by default."""
-    as_of, memory_type = check_line("as_of", as_of, like="expires_at"), check_line("memory_type", memory_type)
-    where = Filter(find_project(workspace, project, folder), memory_type=memory_type, active_on=as_of)
-    if include_archived:
-        where = where._replace(admitted=True)
-    elif not as_of:
-        where = where._replace(served_on=dates.today())
+    """The best matches. Archived, expired, superseded and other projects' memories stay out by default.
+
+    `as_of` (a day), `at` (a commit of the code repository) or a phrase such as "in March" gives memory as it was then.
+    """
+    then, folder = back_then.asked_for(as_of, at, folder), os.path.abspath(folder)
+    memory_type = check_line("memory_type", memory_type)
+    where = Filter(find_project(workspace, project, folder), memory_type=memory_type, admitted=include_archived)
     with reading(workspace) as index:
         judge = Judge(workspace, folder, around=where.project)
-        hits = search(index, query, where, limit=limit, folder=os.path.abspath(folder), judge=judge)
+        if not then:
+            now = where if include_archived else where._replace(served_on=dates.today())
+            hits = search(index, query, now, limit=limit, folder=folder, judge=judge)
+            then = None if include_archived else back_then.meant_by(query, hits)
+            found = [(hit, "") for hit in hits]
+        if then:
+            found = back_then.search_then(index, query, where, then, limit=limit, folder=folder, judge=judge)
+            hits = [hit for hit, _ in found]
         unreadable = index.memories(Filter(status="unreadable"), limit=3)
     return {
         "query": query,
         "count": len(hits),
         "include_archived": include_archived,
         "project": where.project.name,
-        "as_of": as_of,
-        "temporal": {},
+        **back_then.described(then),
         "abstention": _abstention(hits),
-        "memories": [records.hit(hit) for hit in hits],
+        "memories": [records.hit(hit, caution, explained=explain) for hit, caution in found],
         "warnings": [f"Skipped {memory.path}. {memory.faults[0][1]}" for memory in unreadable],
     }
 

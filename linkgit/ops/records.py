@@ -47,8 +47,8 @@ def served(memory: Memory) -> Result:
     }
 
 
-def hit(found: Hit) -> Result:
-    return {
+def hit(found: Hit, caution: str = "", *, explained: bool = False) -> Result:
+    result = {
         **served(found.memory),
         "score": round(100 * found.coverage),
         "rank_score": round(100 * found.score),
@@ -56,6 +56,13 @@ def hit(found: Hit) -> Result:
         "confidence": found.confidence,
         "applicability": found.applicability,
     }
+    if caution and result["recall"]["state"] == "ready":
+        result["recall"] |= {"state": "needs_review", "reason": caution}
+    elif caution:
+        result["recall"]["reason"] += f" {caution}"
+    if explained:
+        result["explain"] = {"factors": {name: round(it, 2) for name, it in found.factors.items()}, "words": found.held}
+    return result
 
 
 def inbox_item(workspace: Workspace, memory: Memory) -> Result:

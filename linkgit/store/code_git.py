@@ -6,9 +6,11 @@ Nothing here writes to the repository, takes its locks or fetches from its remot
 import os
 import subprocess
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
-from linkgit.errors import CannotCheck
+from linkgit.errors import CannotCheck, LinkError
+from linkgit.memory.dates import timestamp
 
 MAX_FILE_BYTES = 2 * 1024 * 1024  # Anything larger was not written by hand.
 
@@ -64,6 +66,13 @@ class Git:
         if commit not in self._commits:
             self._commits[commit] = bool(commit) and not self.attempt("cat-file", "-e", f"{commit}^{{commit}}")[1]
         return self._commits[commit]
+
+    def committed_at(self, revision: str) -> str:
+        found, error = self.attempt("rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        if error:
+            raise LinkError(f'There is no commit "{revision}" in {self.top}.', "`git log` lists them.")
+        seconds = self.run("rev-list", "-1", "--timestamp", found.strip()).split()[0]
+        return timestamp(datetime.fromtimestamp(int(seconds), UTC))
 
     def close(self) -> None:
         if self._reader:

@@ -10,7 +10,7 @@ from linkgit.store.scan import Stamps, scan
 from linkgit.store.workspace import Workspace
 
 FILE_NAME = "index.sqlite"
-_REVISION = 6  # Raise it when the tables, or what is worked out from a page, change.
+_REVISION = 7  # Raise it when the tables, or what is worked out from a page, change.
 _SCHEMA = (
     "CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER, blob TEXT) WITHOUT ROWID",
     # The day columns are the policy's answers, so that SQL only compares them with a date.

@@ -27,7 +27,8 @@ class Filter(NamedTuple):
 
     project: Project = Project()
     served_on: str = ""
-    active_on: str = ""
+    begun_by: str = ""
+    lasting_to: str = ""
     due_on: str = ""  # In the inbox on this day.
     urgent_on: str = ""
     memory_type: str = ""
@@ -44,7 +45,8 @@ class Filter(NamedTuple):
 
 _CONDITIONS = {
     "served_on": "served_until > :served_on",
-    "active_on": "active_from <= :active_on AND active_until > :active_on",
+    "begun_by": "active_from <= :begun_by",
+    "lasting_to": "active_until >= :lasting_to",
     "due_on": "inbox_from <= :due_on",
     "urgent_on": "urgent_from <= :urgent_on",
     **{flag: flag for flag in ("admitted", "names_code", "has_rules", "is_constraint")},
@@ -131,6 +133,15 @@ class Index:
         except sqlite3.DatabaseError:
             self._db.close()
             self._db = database.open_current(self.workspace)
+
+    def pretend(self, memories: Sequence[Memory]) -> None:
+        """Answer from now on as if their pages said this. The stored index is left alone."""
+        from linkgit.store.indexing import Indexer
+
+        with closing(self._db) as stored:
+            self._db = sqlite3.connect(":memory:")
+            stored.backup(self._db)
+        Indexer(self._db, self.workspace).put(memories)
 
     @contextmanager
     def closed(self) -> Iterator[None]:

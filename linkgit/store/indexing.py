@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 
 from linkgit.memory import policy
+from linkgit.memory.abbreviations import other_spellings
 from linkgit.memory.anchors import may_name_code, read_anchors
 from linkgit.memory.constraints import is_constraint
 from linkgit.memory.model import Memory
@@ -32,6 +33,11 @@ class Indexer:
         for path in paths:
             if path == path.encode(errors="replace").decode():  # A name that is not Unicode cannot be stored.
                 self._update(path)
+
+    def put(self, memories: Iterable[Memory]) -> None:
+        for memory in memories:
+            self._remove(memory.path)
+            self._add(memory)
 
     def _update(self, path: str) -> None:
         file = self._workspace.root / path
@@ -98,6 +104,7 @@ def _terms(memory: Memory) -> list[str]:
     title = memory.title.rpartition(" ")[0] if memory.title.endswith("...") else memory.title
     said = set(claim)
     cues = terms(memory.trigger) + [term for term in terms(" ".join([title, *tags])) if term not in said]
+    cues += other_spellings([*claim, *cues])
     return [" ".join(column) for column in (claim, cues, terms(memory.context))]
 
 

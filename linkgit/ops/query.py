@@ -1,0 +1,22 @@
+"""The answer to a question as a packet for a model."""
+
+from typing import Any
+
+from linkgit.ops import Actor, Result, Workspace, packet
+from linkgit.ops.recall import recall
+from linkgit.ops.served import note_served
+
+
+def query(workspace: Workspace, question: str, actor: Actor, *, budget: str = "medium", **options: Any) -> Result:
+    """`options` are those of `recall`."""
+    chars = packet.budget_chars(budget)
+    result = recall(workspace, question, **{"limit": 20, **options})
+    header: Result = {"found": not result["abstention"]["recommended"]}
+    header |= {key: result[key] for key in ("project", "as_of") if result[key]}
+    if result["abstention"]["recommended"]:
+        header["abstention"] = result["abstention"]
+    if result["warnings"]:
+        header["warning"] = "Some pages could not be read; status lists them."
+    sent = packet.pack(header, result["memories"], chars)
+    note_served(workspace, "recall", sent["memories"], actor, project=result["project"], chars=len(packet.dumps(sent)))
+    return sent
