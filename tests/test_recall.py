@@ -85,6 +85,8 @@ def test_as_of_and_type_narrow_the_search(lnk):
     lnk.write("new.md", "---\ndate_captured: 2021-01-01\nmemory_type: decision\n---\nShip daily")
     assert lnk.recalled("ship", "--as-of", "2020-06-01") == ["old"]
     assert lnk.recalled("ship", "--as-of", "2021-01-01") == ["new"]
+    assert lnk.recalled("ship", "--as-of", "in 2020") == ["old"]
+    assert lnk.recalled("what did we decide in 2021") == ["new"]
     assert lnk.recalled("ship", "--include-archived", "--type", "note") == ["old"]
 
 

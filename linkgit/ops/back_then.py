@@ -29,6 +29,8 @@ def asked_for(as_of: str, at: str, folder: str) -> Then | None:
         from linkgit.store.code_git import Git
 
         return Then(Git(Checkout.required(folder).top).committed_at(check_line("at", at)))
+    if (period := period_in(as_of, date.today())) and not period.rest:
+        as_of = period.last_day
     return Then(end_of(day)) if (day := check_line("as_of", as_of, like="expires_at")) else None
 
 

@@ -102,8 +102,8 @@ def _terms(memory: Memory) -> list[str]:
     claim = terms(memory.text)
     tags = [tag for tag in memory.tags if tag not in ("memory", memory.memory_type)]
     title = memory.title.rpartition(" ")[0] if memory.title.endswith("...") else memory.title
-    said = set(claim)
-    cues = terms(memory.trigger) + [term for term in terms(" ".join([title, *tags])) if term not in said]
+    said, asked_as = set(claim), ["decide", "decision"] * (memory.memory_type == "decision")
+    cues = terms(memory.trigger) + [term for term in terms(" ".join([title, *tags, *asked_as])) if term not in said]
     cues += other_spellings([*claim, *cues])
     return [" ".join(column) for column in (claim, cues, terms(memory.context))]
 
