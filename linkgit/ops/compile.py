@@ -85,9 +85,10 @@ def _load(workspace: Workspace, project: Project, record: Record, private: bool)
     """The pages that could be compiled here or have been, and only the names of the other, private ones."""
     wanted = [Filter(project, visibility=it) for it in VISIBILITIES if private or it != "private"]
     with reading(workspace) as index:
-        pages = [it for where in (*wanted, Filter(status="unreadable")) for it in index.memories(where, order="path")]
+        found = (sorted(index.memories(it), key=lambda it: it.path) for it in (*wanted, Filter(status="unreadable")))
+        pages = [page for group in found for page in group]
         pages += [it for key in sorted(record.ids() - {it.id for it in pages}) for it in index.having("id", key)]
-        others = index.tally("path", Filter(project, visibility="private")).keys() - {it.path for it in pages}
+        others = set(index.paths(Filter(project, visibility="private"))) - {it.path for it in pages}
     by_id = {it.id: it for it in sorted(pages, key=lambda it: it.approved)}  # Of a page and its copy, an approved one.
     return list(by_id.values()), sorted(map(name_of, others))
 

@@ -92,8 +92,11 @@ class Index:
         query = f"SELECT row FROM memories WHERE {column} BETWEEN ? AND ? ORDER BY path LIMIT 50"
         return self.load(row for (row,) in self._db.execute(query, (value, last)).fetchall())
 
+    def paths(self, where: Filter) -> list[str]:
+        return [path for (path,) in self._select("path", where)]
+
     def names(self, where: Filter) -> list[str]:
-        return [name_of(path) for (path,) in self._select("path", where)]
+        return list(map(name_of, self.paths(where)))
 
     def name_keys(self) -> list[str]:
         return [name for (name,) in self._db.execute("SELECT name_key FROM memories ORDER BY 1")]
@@ -160,7 +163,7 @@ class Index:
         if where.project.name:
             includes = cache(lambda name, marks: where.project.includes(name, marks.split()))
             self._db.create_function("included", 2, includes)
-            conditions.append("included(project, marks)")
+            conditions.append("(project = '' OR included(project, marks))")
         query = f"SELECT {columns} FROM {source} WHERE {' AND '.join(conditions) or 'true'} {tail}"
         return self._db.execute(query, where._asdict() | values)
 
