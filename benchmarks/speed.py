@@ -25,6 +25,7 @@ HERE = Path(__file__).resolve().parent
 WORK = HERE / ".work"
 TARGETS = {
     "recall": {100: 2, 1000: 5, 10_000: 20},
+    "query": {100: 2.5, 1000: 8, 10_000: 40},
     "remember": {100: 1, 1000: 2, 10_000: 12},
     "MCP recall": {100: 2, 1000: 10, 10_000: 50},
 }
@@ -84,24 +85,36 @@ def command(program: Program, name: str, must_have: str) -> Callable[[str], None
 
 
 @contextmanager
-def mcp_recall(program: Program) -> Iterator[Callable[[str], None]]:
+def mcp_tools(command: list[str | Path]) -> Iterator[Callable[..., str]]:
     """Speaks JSON-RPC directly, so that no client library's time is counted for either side."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(program.server, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as server:
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as server:
 
         def send(method: str, **message: Any) -> None:
             print(json.dumps({"jsonrpc": "2.0", "method": method, **message}), file=server.stdin, flush=True)
 
-        def recall(query: str) -> None:
-            send("tools/call", id=time.time_ns(), params={"name": "recall", "arguments": {"query": query}})
+        def call(tool: str, **arguments: Any) -> str:
+            send("tools/call", id=time.time_ns(), params={"name": tool, "arguments": arguments})
             result = json.loads(server.stdout.readline())["result"]
-            if result.get("isError") or "through" not in result["content"][0]["text"]:
-                raise SystemExit(f"{program.server} recalled nothing: {result}")
+            if result.get("isError"):
+                raise SystemExit(f"{command} failed: {result}")
+            return result["content"][0]["text"]
 
         client = {"name": "benchmark", "version": "1"}
         send("initialize", id=1, params={"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client})
         server.stdout.readline()
         send("notifications/initialized")
+        yield call
+
+
+@contextmanager
+def mcp_recall(program: Program) -> Iterator[Callable[[str], None]]:
+    with mcp_tools(program.server) as call:
+
+        def recall(query: str) -> None:
+            if "through" not in call("recall", query=query):
+                raise SystemExit(f"{program.server} recalled nothing for {query}")
+
         yield recall
 
 
@@ -114,6 +127,7 @@ def peak_megabytes(*arguments: str | Path) -> float:
 def measure(pair: tuple[Program, Program], size: int, rounds: int, rng: random.Random) -> dict[str, str]:
     questions = [corpus.question(rng) for _ in range(rounds)]
     times = {"recall": medians([command(it, "recall", "memories") for it in pair], questions)}
+    times["query"] = medians([command(it, "query", "query" if it is pair[0] else "memories") for it in pair], questions)
     with mcp_recall(pair[0]) as theirs, mcp_recall(pair[1]) as ours:
         times["MCP recall"] = medians([theirs, ours], questions)
     claims = [corpus.new_claim(rng) for _ in range(rounds)]

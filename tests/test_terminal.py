@@ -77,3 +77,12 @@ def test_edit_repairs_a_page_that_cannot_be_read(lnk, editor):
     editor("status: archived\n", "")
     lnk("edit", "broken")
     assert lnk.recalled("lunch") == ["broken"]
+
+
+def test_a_conflict_offers_to_replace_the_old_memory(lnk):
+    lnk("remember", "We use Postgres for orders")
+    terminal = lnk.at_terminal("remember", "We use MySQL for orders")
+    terminal.expect("Replace that memory")
+    terminal.sendline("replace")
+    terminal.expect("Archived we-use-postgres-for-orders")
+    assert lnk.recalled("orders") == ["we-use-mysql-for-orders"]

@@ -13,6 +13,7 @@ import click
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, find_workspace, project_option
 from linkgit.cli.progress import Progress
+from linkgit.cli.semantic import in_short, offer_model
 from linkgit.ops import Result, Workspace
 
 _write_option = click.option("--write", is_flag=True, help="Change the files, rather than list what would change.")
@@ -91,6 +92,7 @@ def _set_up(result: Result) -> str:
         *map(_changes, connections),
         None if connections else "No agent was found. To connect one anyway: lnk connect AGENT --write",
         _things_to_say(result["prompts"], "when") if "prompts" in result else None,
+        in_short(result["semantic"]) if "semantic" in result else None,
         _next(
             result, wrote=result["write_requested"] or not connections, changed=any(c["changed"] for c in connections)
         ),
@@ -128,8 +130,8 @@ def _verified(result: Result) -> str:
 @command("setup", _set_up, ok=_is_ok, finds_workspace=False)
 @click.argument("workspace", required=False, type=click.Path())
 @click.option("--preview", is_flag=True, help="List what would change, and change nothing.")
-@click.option("--no-semantic", is_flag=True, expose_value=False, help="Download no model. Setup never does.")
-def setup(workspace: str | None, preview: bool) -> Result:
+@click.option("--no-semantic", is_flag=True, help="Do not offer the model that lets recall match meaning.")
+def setup(workspace: str | None, preview: bool, no_semantic: bool) -> Result:
     """Connect every agent on this machine.
 
     It creates the workspace, and gives each agent the MCP server, skills and hooks. Run it again after an upgrade.
@@ -139,7 +141,8 @@ def setup(workspace: str | None, preview: bool) -> Result:
     from linkgit.ops.onboarding import setup
 
     with Progress("Setting up"):
-        return setup(find_workspace(workspace) if workspace else None, actor(), preview=preview)
+        result = setup(find_workspace(workspace) if workspace else None, actor(), preview=preview)
+    return result if preview or no_semantic else result | {"semantic": offer_model(find_workspace(workspace))}
 
 
 @command("onboard", _set_up, ok=_is_ok)

@@ -25,7 +25,7 @@ Decorator = Callable[[Callable[..., Any]], Any]
 # Most used first.
 _MODULES = (
     *("read", "write", "compile", "stale", "sync", "review", "capture", "session"),
-    *("history", "workspace", "agents", "backup"),
+    *("history", "workspace", "agents", "backup", "semantic"),
 )
 _SECTIONS = {
     "Every day": ("remember", "recall", "review", "list", "show", "edit", "archive-memory", "forget-memory"),

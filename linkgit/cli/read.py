@@ -35,6 +35,7 @@ def _why(hit: Result) -> str:
     return text.lines(
         text.dim(f"  {hit['rank_score'] / 100:.2f} = " + " × ".join(f"{it} {name}" for name, it in factors.items())),
         text.dim("  " + "; ".join(f"{label}: {', '.join(words)}" for label, words in groups.items() if words)),
+        text.dim(f"  nearness in meaning: {hit['explain']['nearness']}") if "nearness" in hit["explain"] else None,
     )
 
 

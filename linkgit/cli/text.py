@@ -76,6 +76,7 @@ def patch(diff: str, *, indent: str = "") -> str:
 def memory(found: Result) -> str:
     """A served memory: its name and labels, its claim, and anything that should give the reader pause."""
     labels = [found["memory_type"], found["project"], found.get("confidence") and f"{found['confidence']} match"]
+    labels += ["by meaning"] * (found.get("match") == "semantic")
     rules = found["enforce"] if found["review_status"] == "reviewed" else found["enforce_active"]
     is_fenced_out = found.get("applicability") == "out_of_context"
     return lines(
@@ -97,7 +98,7 @@ def packet(sent: Result) -> str:
         lines(
             f"{bold(it['name'])}  {dim(', '.join((it['confidence'], it['review_status'])))}",
             inert(it["text"]),
-            *(dim(f"{key}: {it[key]}") for key in ("trigger", "applies_when", "caution", "code") if key in it),
+            *(dim(f"{key}: {it[key]}") for key in ("match", "trigger", "applies_when", "caution", "code") if key in it),
             *(dim(f"{key}: {'; '.join(it[key])}") for key in ("rules", "disputed") if key in it),
         )
         for it in sent["memories"]

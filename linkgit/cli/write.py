@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from functools import partial
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ import click
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, name_argument, project_option, type_option
 from linkgit.cli.progress import Progress
+from linkgit.errors import LinkError
 from linkgit.memory.anchors import read_anchors
 from linkgit.memory.model import SCOPES, VISIBILITIES
 from linkgit.ops import Result, Workspace
@@ -32,6 +34,11 @@ def _saved(result: Result) -> str:
             text.dim(f"To enforce it: lnk enforce {result['name']} --rule {shlex.quote(rule)}")
             for rule in result["enforce_suggestions"]
         ),
+        *(
+            text.caution(f'It may contradict {it["name"]}: "{it["tldr"]}" If so: lnk archive-memory {it["name"]}')
+            for it in result["possible_contradictions"]
+        ),
+        *map(text.caution, result["warnings"]),
         text.review_outcome(result),
     )
 
@@ -77,7 +84,21 @@ def remember(
 
     draft = Draft(_or_stdin(claim), **{key: value for key, value in fields.items() if value})
     allow = Allow(allow_duplicate, allow_conflict, allow_secret)
-    return remember(workspace, draft, actor(), project=project, anchors=anchors, allow=allow)
+    save = partial(remember, workspace, actor=actor(), project=project, anchors=anchors)
+    try:
+        return save(draft, allow=allow)
+    except LinkError as refusal:
+        rivals = refusal.details.get("conflict_candidates", [])
+        if actor().kind != "person" or len(rivals) != 1 or draft.supersedes:
+            raise
+        text.warn(refusal.cause)
+        choices = click.Choice(["replace", "both", "no"])
+        choice = click.prompt("Replace that memory, or keep both?", "no", type=choices, err=True)
+        if choice == "no":
+            raise LinkError("Nothing was saved.") from None
+    if choice == "both":
+        return save(draft, allow=allow._replace(conflict=True))
+    return save(draft._replace(supersedes=rivals[0]["name"]), allow=allow)
 
 
 def updated(result: Result) -> str:

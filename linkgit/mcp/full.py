@@ -124,7 +124,8 @@ def remember_memory(
         call.workspace, draft, call.actor, project=project, folder=folder, anchors=anchors or (), allow=allow
     )
     labels = ("memory_type", "scope", "project", "visibility", "review_status", "supersedes", "enforce", "anchors")
-    return only(result, "created", "name", "path", *labels, "enforce_suggestions", "injection_warnings", "next")
+    cautions = ("injection_warnings", "possible_contradictions", "warnings")
+    return only(result, "created", "name", "path", *labels, "enforce_suggestions", *cautions, "next")
 
 
 def update_memory(

@@ -72,6 +72,12 @@ class Memory(NamedTuple):
         return self.review_status == "reviewed"
 
     @property
+    def gist(self) -> str:
+        """What a model reads of it: the claim, after a trigger or title that says more."""
+        opening = self.trigger or self.title.removesuffix("...")
+        return (self.text if opening in self.text else f"{opening}: {self.text}")[:2000]
+
+    @property
     def other_wordings(self) -> list[str]:
         return [wording for wording in (*self.disputed, self.team_update) if wording]
 

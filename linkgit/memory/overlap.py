@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from linkgit.memory.words import Word, significant, words
@@ -19,8 +20,6 @@ _FILLER = _stems("always ever longer anymore now currently enable allow use pref
 _ORDERING = _stems("over than instead before after above below to from into not")
 _SETTINGS = _stems("port version limit timeout size ttl length width count threshold budget level retries")
 _COUNTING = _stems("run need keep have require take last wait store hold spawn cap")
-# With one of these, a second value stands beside the first rather than against it.
-_ADDITIVE = _stems("also too additionally another support accept deprecated closed tested blocked available")
 _CHOICES = (
     _stems("monday tuesday wednesday thursday friday saturday sunday"),
     _stems("hourly daily nightly weekly fortnightly monthly quarterly yearly annually"),
@@ -42,14 +41,15 @@ class Statement(NamedTuple):
     values: tuple[str, ...]
     negated: bool
     orders: frozenset[str]  # Words such as "over", which make the order of the others matter.
-    additive: bool
 
 
 def compare(new: str, old: str) -> str:
     """DUPLICATE, the reason why the claims conflict, or "" if they can stand together."""
     if _repeats(new, old):
         return DUPLICATE
-    ours, theirs = _statements(new), _statements(old)
+    ours, theirs = sentences(new), sentences(old)
+    if len(ours) > 1 and len(theirs) > 1:  # In a longer text, a very short sentence leans on those around it.
+        ours, theirs = ([it for it in side if len(statement_of(it).subject) > 1] for side in (ours, theirs))
     clashes = (_clash(a, b) for a in ours if a not in theirs for b in theirs if b not in ours)
     return next(filter(None, clashes), "")
 
@@ -59,11 +59,15 @@ def revise(claim: str, update: str) -> tuple[str, str]:
 
     A one-sentence update takes the place of the one sentence that it repeats or contradicts. In any doubt, it is added.
     """
+    from linkgit.memory.clauses import cut
+
     pieces = _SENTENCE_BREAK.split(claim)
     outdated = [at for at in range(0, len(pieces), 2) if compare(update, pieces[at])]
     if len(outdated) != 1 or _SENTENCE_BREAK.search(update) or "".join(pieces[: outdated[0]]).count("```") % 2:
         return (claim if update in pieces else f"{claim}\n\n{update}".strip()), ""
     old = pieces[outdated[0]]
+    if len(cut(old).clauses) > len(cut(update).clauses):  # Its other clauses may still hold.
+        return f"{claim}\n\n{update}", ""
     text = re.sub(r"^\s*(?:(?:[-*]|\d+[.)])\s+)?", "", old)
     lead = "" if re.match(r"[-*] |\d+[.)] ", update) else old.removesuffix(text)  # It stays an item of its list.
     ending = old[-1] if old[-1] in ".!?;" and update[-1] not in ".!?;" else ""
@@ -76,7 +80,8 @@ def clashing_pairs(claims: Sequence[str]) -> Iterator[tuple[int, int, str]]:
     by_subject: dict[frozenset[str], dict[Statement, int]] = defaultdict(dict)
     for at, statement in enumerate(map(statement_of, claims)):
         alike = by_subject[frozenset(statement.subject)]
-        yield from ((earlier, at, why) for other, earlier in alike.items() if (why := _clash(statement, other)))
+        earlier = (place for other, place in alike.items() if other != statement)
+        yield from ((place, at, why) for place in earlier if (why := _clash(claims[at], claims[place])))
         if len(alike) < _MOST_SENTENCES:
             alike.setdefault(statement, at)
 
@@ -109,32 +114,21 @@ def _repeats(new: str, old: str) -> bool:
     return len(a.subject) > 2 and len(kept) >= len(a.subject) - 2
 
 
-def _clash(a: Statement, b: Statement) -> str:
-    ours, theirs = set(a.subject), set(b.subject)
-    if not ours & theirs and (ours or theirs or not (a.values and b.values)):
+def _clash(new: str, old: str) -> str:
+    from linkgit.memory.contradiction import contradiction
+
+    a, b = statement_of(new), statement_of(old)
+    if a.subject and b.subject and set(a.subject).isdisjoint(b.subject):
         return ""
-    if a.negated != b.negated:
-        # A rule also clashes with a slightly narrower one, but not with one that names something else.
-        alike = (ours <= theirs or theirs <= ours) and len(ours & theirs) >= 0.75 * len(ours | theirs)
-        contrast = {"before", "after"} <= a.orders | b.orders and a.orders != b.orders
-        return "one denies what the other says" if alike and a.values == b.values and not contrast else ""
-    if ours != theirs or a.negated or a.additive or b.additive:
-        return ""
-    if set(a.values) - set(b.values) and set(b.values) - set(a.values):
-        return "they give different values"
-    if (
-        (a.subject, a.values) != (b.subject, b.values)
-        and sorted(a.values) == sorted(b.values)
-        and a.orders & b.orders - {"to", "from", "into"}
-    ):
+    is_rearranged = (a.subject, a.values) != (b.subject, b.values) and sorted(a.subject + a.values) == sorted(
+        b.subject + b.values
+    )
+    if is_rearranged and not (a.negated or b.negated) and a.orders & b.orders - {"to", "from", "into"}:
         return "they put the same things in opposite order"
-    return ""
+    return contradiction(new, old)
 
 
-def _statements(text: str) -> list[Statement]:
-    return [statement_of(sentence) for sentence in sentences(text)]
-
-
+@lru_cache(maxsize=2000)
 def statement_of(text: str) -> Statement:
     text = re.sub(r"(?i)\b(is|are|stays?|turned) off\b", r"\1 not on", text)
     text = re.sub(r"(?<=\w)_(?=\d)", "", text)  # A number inside a name is no value.
@@ -147,13 +141,7 @@ def statement_of(text: str) -> Statement:
             subject.append(word.stem)
     stems = [word.stem for word in found]
     negated = sum(stem in _NEGATIONS for stem in stems) % 2 == 1
-    return Statement(
-        tuple(subject),
-        tuple(values),
-        negated,
-        _ORDERING.intersection(stems) - _NEGATIONS,
-        not _ADDITIVE.isdisjoint(stems),
-    )
+    return Statement(tuple(subject), tuple(values), negated, _ORDERING.intersection(stems) - _NEGATIONS)
 
 
 def _is_value(found: list[Word], at: int) -> bool:

@@ -10,9 +10,11 @@ from linkgit.memory.inputs import check_line
 from linkgit.memory.model import Memory
 from linkgit.memory.words import significant, terms
 from linkgit.ops import Result
+from linkgit.recall.evidence import MAX_QUERY_CHARS
 from linkgit.recall.factors import Weigh, by_moment, by_period, end_of
+from linkgit.recall.meaning import Meaning
 from linkgit.recall.periods import Period, period_in
-from linkgit.recall.search import MAX_QUERY_CHARS, Hit, search
+from linkgit.recall.search import Hit, search
 from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, Index
 
@@ -53,6 +55,7 @@ def search_then(
     limit: int,
     folder: str,
     judge: Callable[[list[Memory]], list[Memory]],
+    meaning: Meaning,
 ) -> list[tuple[Hit, str]]:
     """Each hit, with a caution if it could be taken for today's or for that time's and is not."""
     day, reworded = then.moment[:10], _rewind(index, then.moment)
@@ -73,7 +76,9 @@ def search_then(
             return f"This is how it read on {day}; it has changed since."
         return f"It was recorded later, on {memory.date_captured[:10]}." * (memory.date_captured > then.moment)
 
-    hits = search(index, question, where, limit=limit, folder=folder, judge=judge_todays, by_time=by_time)
+    hits = search(
+        index, question, where, limit=limit, folder=folder, judge=judge_todays, by_time=by_time, meaning=meaning
+    )
     return [(hit, caution(hit.memory)) for hit in hits]
 
 

@@ -12,6 +12,7 @@ from linkgit.ops.handoffs import handoff_for
 from linkgit.ops.inbox import review_queue, waiting
 from linkgit.ops.status import status_of
 from linkgit.ops.verdicts import Judge
+from linkgit.recall.meaning import Meaning
 from linkgit.recall.search import search
 from linkgit.store.captures import count_waiting
 from linkgit.store.index import Filter, Index, reading
@@ -99,7 +100,7 @@ def _relevant(index: Index, query: str, limit: int, project: Project, folder: st
     if not query.strip():
         return list(map(records.served, binding(index, project, judge, limit)))
     where = Filter(project, served_on=dates.today())
-    hits = search(index, query, where, limit=limit, folder=os.path.abspath(folder), judge=judge)
+    hits = search(index, query, where, limit=limit, folder=os.path.abspath(folder), judge=judge, meaning=Meaning())
     return [records.hit(hit) for hit in hits if policy.may_volunteer(hit.memory)]
 
 

@@ -7,14 +7,14 @@ from linkgit.memory.claim import shorten
 from linkgit.ops import Result
 
 BUDGET_TOKENS = {"micro": 300, "small": 700, "medium": 1500, "large": 3500}
-_CHARS_PER_TOKEN = 4
+CHARS_PER_TOKEN = 4
 _ROOM_FOR_OMITTED = 120
 
 
 def budget_chars(budget: str) -> int:
     if budget.lower() not in BUDGET_TOKENS:
         raise LinkError(f'"{budget}" is not a budget.', f"Choose one of {', '.join(BUDGET_TOKENS)}.")
-    return BUDGET_TOKENS[budget.lower()] * _CHARS_PER_TOKEN
+    return BUDGET_TOKENS[budget.lower()] * CHARS_PER_TOKEN
 
 
 def pack(header: Result, memories: list[Result], chars: int) -> Result:
@@ -45,6 +45,7 @@ def compact(memory: Result) -> Result:
         "applies_when": memory["applies_when"],
         "rules": memory["enforce"] if memory["review_status"] == "reviewed" else memory["enforce_active"],
         "confidence": memory.get("confidence"),
+        "match": memory.get("match") == "semantic" and "semantic",
         "review_status": memory["review_status"],
         "disputed": memory["disputed"] and [shorten(wording, 300) for wording in memory["disputed"][:2]],
         "caution": state["reason"] if state["state"] != "ready" else "",

@@ -2,12 +2,21 @@
 
 from typing import Any
 
+from linkgit.memory.claim import shorten
 from linkgit.ops import Actor, Result, Workspace, packet
 from linkgit.ops.recall import recall
 from linkgit.ops.served import note_served
 
 
-def query(workspace: Workspace, question: str, actor: Actor, *, budget: str = "medium", **options: Any) -> Result:
+def query(workspace: Workspace, question: str, actor: Actor, **options: Any) -> Result:
+    """The `answer`, noted in the usage ledger."""
+    sent = answer(workspace, question, **options)
+    size = len(packet.dumps(sent))
+    note_served(workspace, "recall", sent["memories"], actor, project=sent.get("project", ""), chars=size)
+    return sent
+
+
+def answer(workspace: Workspace, question: str, *, budget: str = "medium", **options: Any) -> Result:
     """`options` are those of `recall`."""
     chars = packet.budget_chars(budget)
     result = recall(workspace, question, **{"limit": 20, **options})
@@ -16,7 +25,5 @@ def query(workspace: Workspace, question: str, actor: Actor, *, budget: str = "m
     if result["abstention"]["recommended"]:
         header["abstention"] = result["abstention"]
     if result["warnings"]:
-        header["warning"] = "Some pages could not be read; status lists them."
-    sent = packet.pack(header, result["memories"], chars)
-    note_served(workspace, "recall", sent["memories"], actor, project=result["project"], chars=len(packet.dumps(sent)))
-    return sent
+        header["warning"] = shorten(result["warnings"][-1], 200)
+    return packet.pack(header, result["memories"], chars)

@@ -7,6 +7,7 @@ from linkgit.memory.claim import steps_of
 from linkgit.memory.inputs import check_line
 from linkgit.ops import Result, Workspace, back_then, records
 from linkgit.ops.verdicts import Judge
+from linkgit.recall.meaning import Meaning
 from linkgit.recall.search import Hit, search
 from linkgit.store.index import Filter, reading
 from linkgit.store.project import find_project
@@ -33,14 +34,16 @@ def recall(
     memory_type = check_line("memory_type", memory_type)
     where = Filter(find_project(workspace, project, folder), memory_type=memory_type, admitted=include_archived)
     with reading(workspace) as index:
-        judge = Judge(workspace, folder, around=where.project)
+        judge, meaning = Judge(workspace, folder, around=where.project), Meaning()
         if not then:
             now = where if include_archived else where._replace(served_on=dates.today())
-            hits = search(index, query, now, limit=limit, folder=folder, judge=judge)
+            hits = search(index, query, now, limit=limit, folder=folder, judge=judge, meaning=meaning)
             then = None if include_archived else back_then.meant_by(query, hits)
             found = [(hit, "") for hit in hits]
         if then:
-            found = back_then.search_then(index, query, where, then, limit=limit, folder=folder, judge=judge)
+            found = back_then.search_then(
+                index, query, where, then, limit=limit, folder=folder, judge=judge, meaning=meaning
+            )
             hits = [hit for hit, _ in found]
         unreadable = index.memories(Filter(status="unreadable"), limit=3)
     return {
@@ -51,7 +54,7 @@ def recall(
         **back_then.described(then),
         "abstention": _abstention(hits),
         "memories": [records.hit(hit, caution, explained=explain) for hit, caution in found],
-        "warnings": [f"Skipped {memory.path}. {memory.faults[0][1]}" for memory in unreadable],
+        "warnings": [f"Skipped {memory.path}. {memory.faults[0][1]}" for memory in unreadable] + meaning.warnings,
     }
 
 

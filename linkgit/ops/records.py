@@ -50,9 +50,9 @@ def served(memory: Memory) -> Result:
 def hit(found: Hit, caution: str = "", *, explained: bool = False) -> Result:
     result = {
         **served(found.memory),
-        "score": round(100 * found.coverage),
+        "score": round(100 * found.evidence.coverage),
         "rank_score": round(100 * found.score),
-        "match": "lexical",
+        "match": found.evidence.match,
         "confidence": found.confidence,
         "applicability": found.applicability,
     }
@@ -61,7 +61,9 @@ def hit(found: Hit, caution: str = "", *, explained: bool = False) -> Result:
     elif caution:
         result["recall"]["reason"] += f" {caution}"
     if explained:
-        result["explain"] = {"factors": {name: round(it, 2) for name, it in found.factors.items()}, "words": found.held}
+        factors = {name: round(it, 2) for name, it in found.factors.items()}
+        meaning = {"nearness": round(found.evidence.nearness, 2)} if found.evidence.tier else {}
+        result["explain"] = {"factors": factors, "words": found.evidence.held, **meaning}
     return result
 
 

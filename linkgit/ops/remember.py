@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from linkgit.errors import LinkError
 from linkgit.memory.claim import title_of
 from linkgit.memory.draft import Draft
 from linkgit.memory.inputs import check_line
+from linkgit.memory.model import Memory
 from linkgit.memory.reading import read_memory
 from linkgit.memory.rules import suggest_rules
 from linkgit.memory.values import as_text
@@ -14,6 +16,9 @@ from linkgit.ops.clashes import settle_clashes
 from linkgit.ops.lifecycle import archived_fields, describe_rules
 from linkgit.ops.pages import OpenPage, add, open_page
 from linkgit.ops.verdicts import Judge
+from linkgit.recall.neighbours import neighbours
+from linkgit.semantic.shelf import in_use
+from linkgit.store.index import reading
 from linkgit.store.patterns import scanner
 from linkgit.store.project import find_project
 from linkgit.store.transaction import transaction
@@ -70,9 +75,24 @@ def remember(
         "enforce_suggestions": [] if saved.enforce else suggest_rules(saved.text),
         "scope_inferred_from_project": saved.scope == "project" and not draft.scope,
         "backlinks_rebuilt": False,
-        "possible_contradictions": [],
+        **_second_opinion(workspace, saved),
         "next": "" if saved.approved else workspace.command("review-memory", saved.name),
     }
+
+
+def _second_opinion(workspace: Workspace, saved: Memory) -> Result:
+    """From the contradiction model, if one is set up. It is asked once the write is over."""
+    if not (model := in_use("nli")):
+        return {"possible_contradictions": [], "warnings": []}
+    from linkgit.recall.second_opinion import likely_contradictions
+
+    try:
+        with reading(workspace) as index:
+            found = likely_contradictions(model, saved, neighbours(index, saved))
+    except LinkError as error:
+        return {"possible_contradictions": [], "warnings": [f"{error.cause} {error.hint}"]}
+    flagged = [records.heading(old) | {"tldr": old.tldr, "score": round(chance, 2)} for old, chance in found]
+    return {"possible_contradictions": flagged, "warnings": []}
 
 
 def _superseded(old: OpenPage, *, by: str) -> OpenPage:

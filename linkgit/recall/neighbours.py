@@ -7,7 +7,7 @@ from linkgit.memory.model import Memory
 from linkgit.memory.overlap import compare
 from linkgit.memory.project import Project
 from linkgit.memory.words import terms
-from linkgit.recall.search import MAX_QUERY_WORDS
+from linkgit.recall.evidence import MAX_QUERY_WORDS
 from linkgit.store.index import Filter, Index
 
 _CANDIDATES = 20

@@ -1,4 +1,4 @@
-"""Lexical recall: BM25 finds candidates, and how much of the question each one covers sets its confidence."""
+"""Recall: BM25 and any model find candidates, and how much of the question each one covers sets its confidence."""
 
 import math
 from collections.abc import Callable
@@ -6,18 +6,16 @@ from typing import NamedTuple
 
 from linkgit.memory.conditions import applicability
 from linkgit.memory.model import Memory
-from linkgit.memory.words import Word, words
+from linkgit.recall.evidence import Evidence, Question
 from linkgit.recall.factors import Factors, Weigh, by_question
-from linkgit.store.index import Filter, Index, Match
+from linkgit.recall.meaning import Meaning, Texts
+from linkgit.store.index import Filter, Index
 
-MAX_QUERY_CHARS = 20_000
-MAX_QUERY_WORDS = 48
 _WEIGHTS = (1.0, 1.0, 0.5)  # Claim, cues, context.
 _CANDIDATES = 40
 _WIDER = 4  # When time counts too, the best match may be far down by its words.
-# Stems that turn up in any question, so that sharing one says little.
-_VAGUE = frozenset("call use get make go work need want thing way set handl know like say take put look happen".split())
-_STRONG, _MODERATE = 0.7, 0.4
+_RERANKED = 30
+_RERANKER = 0.1
 _OUT_OF_CONTEXT = 0.4
 _STALE = 0.6
 _UNAPPROVED = 0.97  # Enough to break a tie, and no more.
@@ -25,10 +23,9 @@ _UNAPPROVED = 0.97  # Enough to break a tie, and no more.
 
 class Hit(NamedTuple):
     memory: Memory
-    coverage: float  # The share of the question's words that the memory holds, rarer words counting more.
+    evidence: Evidence
     applicability: str
     factors: Factors
-    held: dict[str, float]  # For each word of the question: 1, less if only in part or in the context, or 0.
 
     @property
     def score(self) -> float:
@@ -36,9 +33,7 @@ class Hit(NamedTuple):
 
     @property
     def confidence(self) -> str:
-        if self.coverage < _MODERATE or self.applicability == "out_of_context":
-            return "weak"
-        return "strong" if self.coverage >= _STRONG else "moderate"
+        return "weak" if self.applicability == "out_of_context" else self.evidence.confidence
 
 
 def search(
@@ -50,28 +45,49 @@ def search(
     folder: str = "",
     judge: Callable[[list[Memory]], list[Memory]] = list,
     by_time: Weigh | None = None,
+    meaning: Meaning | None = None,
 ) -> list[Hit]:
     """Any text is a valid query. `judge` gives memories their verdicts, and a stale one ranks lower."""
-    query = query[:MAX_QUERY_CHARS]
-    asked, weigh = _weighted_words(index, query), by_question(query)
-    terms = dict.fromkeys(term for word in asked for term in (word.stem, *word.parts))
-    matches = index.search(terms, where, _WEIGHTS, max(_CANDIDATES, 2 * limit) * (_WIDER if by_time else 1))
+    question = Question.of(query, index.frequency, index.count())
+    count, weigh = max(_CANDIDATES, 2 * limit) * (_WIDER if by_time else 1), by_question(question.text)
+    near = question.nearness(meaning, lambda: gists(index, where)) if meaning else None
+    matches = index.search(question.terms, where, _WEIGHTS, count, near.nearest(count) if near else ())
     hits = []
-    for match in matches:
-        for memory in index.load([match.row]):
-            held = {word: _share_held(word, match) for word in asked}
-            coverage = sum(weight * held[word] for word, weight in asked.items()) / sum(asked.values())
-            fit = applicability(memory.applies_when, project=where.project.name, folder=folder, task=query)
+    for row, evidence in question.weigh(matches, near).items():
+        for memory in index.load([row]):
+            fit = applicability(memory.applies_when, project=where.project.name, folder=folder, task=question.text)
             factors = {
-                "words": match.score / matches[0].score,
-                "coverage": (1 + coverage) / 2,
+                **evidence.factors,
                 **weigh(memory),
                 **(by_time(memory) if by_time else {}),
                 **({"does not apply here": _OUT_OF_CONTEXT} if fit == "out_of_context" else {}),
                 **({} if memory.approved else {"is not approved": _UNAPPROVED}),
             }
-            hits.append(Hit(memory, coverage, fit, factors, {word.written: share for word, share in held.items()}))
-    return _best(sorted((hit for hit in hits if hit.score), key=lambda hit: -hit.score), limit, judge)
+            hits.append(Hit(memory, evidence, fit, factors))
+    hits = _ranked([hit for hit in hits if hit.score])
+    return _best(_reranked(hits, question.text, meaning) if meaning else hits, limit, judge)
+
+
+def gists(index: Index, where: Filter) -> Texts:
+    return Texts(
+        index.workspace,
+        "memories",
+        index.content_keys(where),
+        lambda row: [(it.gist, it.context) for it in index.load([row])],
+    )
+
+
+def _ranked(hits: list[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _reranked(hits: list[Hit], question: str, meaning: Meaning) -> list[Hit]:
+    """Its opinion alone ranks worse than none, so it is one factor among the others."""
+    if not (odds := meaning.relevance(question, [hit.memory.gist for hit in hits[:_RERANKED]])):
+        return hits
+    odds += [min(odds)] * (len(hits) - len(odds))
+    factors = [{"reranker": math.exp(_RERANKER * (it - max(odds)))} for it in odds]
+    return _ranked([hit._replace(factors=hit.factors | factor) for hit, factor in zip(hits, factors, strict=True)])
 
 
 def _best(hits: list[Hit], limit: int, judge: Callable[[list[Memory]], list[Memory]]) -> list[Hit]:
@@ -82,24 +98,4 @@ def _best(hits: list[Hit], limit: int, judge: Callable[[list[Memory]], list[Memo
         for hit, memory in zip(batch, judge([hit.memory for hit in batch]), strict=True):
             stale = {"is stale": _STALE} if memory.code_findings else {}
             best.append(hit._replace(memory=memory, factors=hit.factors | stale))
-    return sorted(best, key=lambda hit: -hit.score)[:limit]
-
-
-def _weighted_words(index: Index, query: str) -> dict[Word, float]:
-    """The words to search for, weighted by rarity. Stop words count only in a query that has nothing else."""
-    found = words(query)
-    distinct = {word.stem: word for word in [word for word in found if not word.is_stop] or found}
-    counts = {word: index.frequency(word.stem) for word in distinct.values()}
-    total = index.count()
-    # The floor keeps weights level in a small workspace, where being in one memory or none says little.
-    weights = {word: math.log(2 + (total + 1) / (count + 2)) for word, count in counts.items()}
-    weights = {word: weight / 3 if word.stem in _VAGUE else weight for word, weight in weights.items()}
-    telling = sorted(weights, key=lambda word: (not counts[word], -weights[word]))[:MAX_QUERY_WORDS]
-    return {word: weights[word] for word in telling}
-
-
-def _share_held(word: Word, match: Match) -> float:
-    def held(term: str) -> float:
-        return 1.0 if term in match.stated else 0.5 if term in match.context else 0.0
-
-    return max(held(word.stem), sum(map(held, word.parts)) / max(1, len(word.parts)))
+    return _ranked(best)[:limit]

@@ -108,21 +108,30 @@ class Index:
         """The git id of every file's content; None for one that could not be read."""
         return dict(self._db.execute("SELECT path, blob FROM files"))
 
-    def search(self, terms: Iterable[str], where: Filter, weights: Sequence[float], limit: int) -> list[Match]:
-        """The best matches for any of the terms, by BM25 with a weight each for claim, cues and context."""
-        if not (expression := " OR ".join(f'"{term}"' for term in terms)):
-            return []
-        ranked = self._select(
-            f"row, -bm25(search, {', '.join(map(str, weights))})",
-            where,
-            f"AND search MATCH :expression ORDER BY 2 DESC, row DESC LIMIT {limit:d}",
-            source="search CROSS JOIN memories ON row = search.rowid",
-            expression=expression,
-        ).fetchall()
+    def content_keys(self, where: Filter) -> dict[int, int]:
+        return dict(self._select("row, content_key", where))
+
+    def search(
+        self, terms: Iterable[str], where: Filter, weights: Sequence[float], limit: int, also: Sequence[int] = ()
+    ) -> list[Match]:
+        """The best matches for any of the terms, by BM25 with a weight each for claim, cues and context.
+
+        The rows `also` are among them however little they match.
+        """
+        scores = dict.fromkeys(also, 0.0)
+        if expression := " OR ".join(f'"{term}"' for term in terms):
+            order = f"row IN ({','.join(map(str, also))}) DESC, 2 DESC, row DESC LIMIT {limit + len(also):d}"
+            scores |= self._select(
+                f"row, -bm25(search, {', '.join(map(str, weights))})",
+                where,
+                f"AND search MATCH :expression ORDER BY {order}",
+                source="search CROSS JOIN memories ON row = search.rowid",
+                expression=expression,
+            ).fetchall()
         query = "SELECT claim || ' ' || cues, context FROM search WHERE rowid = ?"
         return [
-            Match(row, score, frozenset(stated.split()), frozenset(context.split()))
-            for row, score in ranked
+            Match(row, scores[row], frozenset(stated.split()), frozenset(context.split()))
+            for row in sorted(scores, key=lambda row: -scores[row])
             for stated, context in self._db.execute(query, (row,))
         ]
 

@@ -19,6 +19,7 @@ from linkgit.store.files import blob_id, read_file
 from linkgit.store.layout import is_memory
 from linkgit.store.patterns import scanner
 from linkgit.store.scan import stamp_of
+from linkgit.store.vector_cache import content_key
 from linkgit.store.workspace import Workspace
 
 
@@ -90,6 +91,7 @@ class Indexer:
                 may_name_code(memory),
                 is_constraint(memory),
                 "".join(f"\n{it.path}\n" for it in read_anchors(memory.anchors)),
+                content_key(memory.gist, memory.context),
             ),
         )
         row = self._db.execute(f"INSERT INTO memories VALUES (NULL{', ?' * len(columns)})", columns).lastrowid
