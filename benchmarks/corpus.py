@@ -49,6 +49,31 @@ tags: [memory, {kind}, {area}]
 
 manual
 """
+NOTE = """---
+type: concept
+title: "{title}"
+tags: [design]
+---
+
+# {title}
+
+> **TLDR:** {text}
+
+## Overview
+
+{0} See {links[0]} and {links[1]}.
+
+## Details
+
+{1}
+
+- It depends on {links[2]}, with `retry(3)`.
+- It feeds {links[3]}. #operations
+
+## Sources
+
+{2} From {links[4]}.
+"""
 
 
 def codename(rng: random.Random) -> str:
@@ -96,3 +121,15 @@ def write_memories(folder: Path, count: int, rng: random.Random) -> None:
             reviewed_at="2026-12-29T09:00:00Z" if reviewed else "",
         )
         (folder / f"{title.replace(' ', '-')}-{number}.md").write_text(page, encoding="utf-8")
+
+
+def write_notes(folder: Path, count: int, rng: random.Random) -> None:
+    """Concept pages of about 1.4 KB, each with five links. A few pages draw many of them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        links = [f"[[topic-{int(count * rng.random() ** 3)}]]" for _ in range(5)]
+        sections = (" ".join(claim(rng) for _ in range(3)) for _ in range(3))
+        page = NOTE.format(
+            *sections, title=f"{rng.choice(AREAS)} {codename(rng)} {number}", links=links, text=claim(rng)
+        )
+        (folder / f"topic-{number}.md").write_text(page, encoding="utf-8")

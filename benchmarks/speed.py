@@ -142,8 +142,8 @@ def cell(theirs: float, ours: float, goal: float | None) -> str:
     return f"{theirs / ours:.1f}× ({theirs:,.0f} / {ours:,.1f} ms{verdict})"
 
 
-def print_table(sizes: list[int], columns: list[dict[str, str]]) -> None:
-    print("| Link / linkgit | " + " | ".join(f"{size:,} memories" for size in sizes) + " |")
+def print_table(sizes: list[int], columns: list[dict[str, str]], unit: str = "memories") -> None:
+    print("| Link / linkgit | " + " | ".join(f"{size:,} {unit}" for size in sizes) + " |")
     print("|---" * (len(columns) + 1) + "|")
     for row in columns[0]:
         print(f"| {row} | " + " | ".join(column[row] for column in columns) + " |")

@@ -24,7 +24,11 @@ def home(tmp_path, monkeypatch):
     home = tmp_path / "home"
     home.mkdir()
     for name in list(os.environ):
-        if name.startswith(("GIT_", "LINK_", "XDG_")) or name in ("EDITOR", "VISUAL", "PYTHONDONTWRITEBYTECODE"):
+        if name.startswith(("GIT_", "LINK_", "XDG_", "AWS_")) or name in (
+            "EDITOR",
+            "VISUAL",
+            "PYTHONDONTWRITEBYTECODE",
+        ):
             monkeypatch.delenv(name)
     for name, value in {"HOME": home, "TMPDIR": tmp_path, "GIT_CONFIG_NOSYSTEM": 1, "NO_COLOR": 1}.items():
         monkeypatch.setenv(name, str(value))
@@ -82,6 +86,10 @@ class Lnk:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
+
+    def note(self, path, content):
+        """Put a note there by hand."""
+        return self.write(f"../{path}", content).resolve()
 
     def git(self, *arguments):
         return git(self.root, *arguments)

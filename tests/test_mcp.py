@@ -5,7 +5,7 @@ import os
 import shutil
 
 import pytest
-from conftest import LNK, replace_in
+from conftest import LNK, git, replace_in
 from mcp import Client, StdioServerParameters
 from mcp.types import ElicitResult, Implementation
 
@@ -174,6 +174,8 @@ async def test_the_slim_surface_with_its_prompts_and_resources(lnk):
         assert set(tools) == {"status", "recall", "remember", "ingest", "review", "admin"}
         assert {name for name, tool in tools.items() if tool.annotations.read_only_hint} == {"status", "recall"}
         assert tools["remember"].input_schema["required"] == ["text"]
+        listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()]
+        assert len(json.dumps(listed, separators=(",", ":"))) <= 4 * 1500
         assert len((await client.list_prompts()).prompts) == 6
         assert "tabs" in (await client.get_prompt("link_remember", {"memory": "tabs"})).messages[0].content.text
         resources = {it.name: await client.read_resource(it.uri) for it in (await client.list_resources()).resources}
@@ -209,3 +211,81 @@ async def test_a_conflict_is_shown_and_only_the_person_settles_it(lnk):
     async with connect(elicitation_callback=Person(YES)) as client:
         settled = await call(client, "review", action="resolve", identifier="cache", keep=2)
     assert (settled["text"], settled["review_status"]) == ("It lives for 900 seconds", "reviewed")
+
+
+LINKS_TOOLS = """link_status link_operations starter_prompts migrate_wiki validate_wiki ingest_status backup_wiki
+    query_link memory_brief recall_memory search_wiki remember_memory update_memory review_memory explain_memory
+    archive_memory restore_memory forget_memory set_memory_visibility memory_profile memory_audit memory_wins
+    memory_inbox memory_log propose_memories capture_inbox capture_session delete_capture accept_capture
+    redact_capture get_context get_pages get_backlinks get_graph get_graph_summary rebuild_index rebuild_backlinks""".split()
+
+
+async def test_notes_and_the_graph_in_pages_of_results(lnk):
+    async with connect("--surface", "full") as client:
+        assert {tool.name for tool in (await client.list_tools()).tools} >= set(LINKS_TOOLS)
+    async with connect() as client:
+
+        async def admin(action, fails=False, **arguments):
+            return await call(client, "admin", action=action, arguments=json.dumps(arguments), fails=fails)
+
+        await admin("add_note", title="Hub", content="The walrus " + "swims. " * 1000)
+        for number in range(3):
+            await admin("add_note", title=f"N{number}", content="[[Hub]] [[Gone]]")
+        await admin("add_note", title="Own", content="My walrus", agent="bot")
+        assert "Only the person" in (await admin("add_note", True, title="Hub", content="x", replace=True))["error"]
+        first = await admin("backlinks", page_name="hub", limit=2)
+        assert (
+            first["total"],
+            (await admin("get_backlinks", page_name="hub", offset=first["next_offset"]))["count"],
+        ) == (3, 1)
+        assert [(await admin("search", query="walrus", agent=it))["count"] for it in ("", "bot")] == [1, 2]
+        assert (await call(client, "recall", query="walrus"))["wiki"]["sections"][0]["title"] == "Hub"
+        assert (await admin("read_page", page_name="Hub"))["next_offset"] == 6000
+        await admin("read_page", True, page_name="wiki/agents/bot/own.md")
+        assert [(await admin(it))["total"] for it in ("pages", "broken_links", "orphans")] == [4, 3, 0]
+        assert len((await admin("graph"))["edges"]) == len((await admin("graph_summary", topic="hub"))["edges"]) == 3
+        for action in ("prompts", "rebuild_backlinks", "validate", "stats"):
+            assert await admin(action)
+        assert (await admin("context", topic="walrus"))["sections"]
+
+
+async def test_a_tool_reads_only_the_project_and_raw_and_never_credentials(lnk, repo, home, monkeypatch):
+    lnk("init")
+    for path in ("outside.md", "shop/README.md", "shop/.env", "shop/secrets.md", "shop/.aws/notes.md", "link/raw/a.md"):
+        (home / path).parent.mkdir(exist_ok=True)
+        (home / path).write_text("allowed" if path.endswith(("README.md", "a.md")) else "forbidden")
+    for link in ("shop/link.md", "link/raw/link.md"):
+        (home / link).symlink_to(home / "outside.md")
+    git(home, "init", "other")
+    (home / "other/README.md").write_text("forbidden")
+    monkeypatch.chdir(home / "shop")
+    async with connect() as client:
+        for path in (
+            "../outside.md",
+            "link.md",
+            "raw/link.md",
+            "raw/../../outside.md",
+            ".env",
+            "secrets.md",
+            ".aws/notes.md",
+            ".",
+        ):
+            await call(client, "ingest", action="apply", path=path, fails=True)
+        for action, key in (("seed_project", "project_root"), ("compile", "repo")):
+            await call(client, "admin", action=action, arguments={key: "../other"}, fails=True)
+        for path in ("README.md", "raw"):
+            assert (await call(client, "ingest", action="apply", path=path))["applied"]
+        assert (await call(client, "admin", action="seed_project"))["wrote"]
+    assert lnk.places_holding("forbidden") == ["raw/link.md"] and lnk("stats")["page_count"] == 3
+
+
+async def test_a_conversation_is_listed_and_read_in_pieces(lnk, home):
+    lnk("init")
+    (home / "conversation.md").write_text("## User\n" + "Words. " * 1500)
+    lnk("import", "conversations", "conversation.md")
+    async with connect("--surface", "full") as client:
+        name = (await call(client, "list_conversations"))["conversations"][0]["name"]
+        piece = await call(client, "read_conversation", name=name)
+        assert (len(piece["text"]), piece["note"][:6]) == (6000, "Quoted")
+        assert "next_offset" not in await call(client, "read_conversation", name=name, offset=piece["next_offset"])
+        await call(client, "read_conversation", name="../../wiki/log", fails=True)

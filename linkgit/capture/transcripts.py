@@ -16,9 +16,9 @@ Record = dict[str, Any]
 
 
 class Event(NamedTuple):
-    """What the person typed, a hook delivered or a tool was given; or the news that an agent ran the conversation."""
+    """What the person typed, the agent said, a hook delivered or a tool was given; or that an agent ran it all."""
 
-    kind: Literal["typed", "hook", "tool", "subagent"]
+    kind: Literal["typed", "said", "hook", "tool", "subagent"]
     text: str = ""
     tool: str = ""
 
@@ -32,7 +32,7 @@ class Format(NamedTuple):
 
 def events(path: Path) -> Iterator[Event]:
     if found := format_of(path):
-        for record in _records(path):
+        for record in records(path):
             yield from found.events(record)
 
 
@@ -44,7 +44,7 @@ def hook_texts(path: Path) -> Iterator[str] | None:
 
 def working_folder(path: Path) -> str:
     """Where the conversation took place, if the transcript says so early on."""
-    for record in islice(_records(path), 50):
+    for record in islice(records(path), 50):
         match record:
             case {"cwd": str(folder)} | {"payload": {"cwd": str(folder)}}:
                 return folder
@@ -52,11 +52,11 @@ def working_folder(path: Path) -> str:
 
 
 def format_of(path: Path) -> Format | None:
-    matches = (it for record in _records(path) for it in _FORMATS if any(keys <= record.keys() for keys in it.keys))
+    matches = (it for record in records(path) for it in _FORMATS if any(keys <= record.keys() for keys in it.keys))
     return next(matches, None)
 
 
-def _records(path: Path) -> Iterator[Record]:
+def records(path: Path) -> Iterator[Record]:
     if not path.is_file():
         raise LinkError(f"There is no file {path}.", "Check the path.")
     with path.open("rb") as raw:
@@ -71,17 +71,18 @@ def _records(path: Path) -> Iterator[Record]:
 def _claude_code(record: Record) -> Iterator[Event]:
     match record:
         case {"type": "assistant", "message": {"content": content}}:
+            yield from texts("said", content)
             yield from _tool_uses(content)
         case {"isSidechain": True} | {"isMeta": True} | {"isCompactSummary": True}:
             return
         case {"origin": {"kind": kind}} | {"attachment": {"origin": {"kind": kind}}} if kind != "human":
             return
         case {"type": "user", "message": {"content": content}} if "toolUseResult" not in record:
-            yield from _texts("typed", content)
+            yield from texts("typed", content)
         case {"type": "attachment", "attachment": {"type": "queued_command", "prompt": content}}:
-            yield from _texts("typed", content)
+            yield from texts("typed", content)
         case {"type": "attachment", "attachment": {"type": "hook_additional_context", "content": content}}:
-            yield from _texts("hook", content)
+            yield from texts("hook", content)
 
 
 def _codex(record: Record) -> Iterator[Event]:
@@ -90,9 +91,11 @@ def _codex(record: Record) -> Iterator[Event]:
         case "session_meta", {"source": {"subagent": _}}:
             yield Event("subagent")
         case "event_msg", {"type": "item_completed", "item": {"type": "UserMessage", "content": content}}:
-            yield from _texts("typed", content)
+            yield from texts("typed", content)
         case "event_msg", {"type": "user_message", "message": content}:
-            yield from _texts("typed", content)
+            yield from texts("typed", content)
+        case "response_item", {"role": "assistant", "content": content}:
+            yield from texts("said", content)
         case "response_item", {"type": "web_search_call"}:
             yield Event("tool", tool="web_search")
         case "response_item", {"type": "function_call" | "custom_tool_call", "name": name}:
@@ -105,15 +108,16 @@ def _codex(record: Record) -> Iterator[Event]:
         }:
             kinds = kinds * len(content) if len(kinds) == 1 else kinds
             pairs = zip(content, kinds, strict=False)
-            yield from _texts("hook", [block for block, kind in pairs if kind == "hooks.additional_context"])
+            yield from texts("hook", [block for block, kind in pairs if kind == "hooks.additional_context"])
 
 
 def _cursor(record: Record) -> Iterator[Event]:
     match record:
         case {"role": "assistant", "message": {"content": content}}:
+            yield from texts("said", content)
             yield from _tool_uses(content)
         case {"role": "user", "message": {"content": content}}:
-            typed = list(_texts("typed", content))
+            typed = list(texts("typed", content))
             queries = [it.text.rpartition("<user_query>")[2] for it in typed if "<user_query>" in it.text]
             yield from [Event("typed", query.partition("</user_query>")[0]) for query in queries] or typed
 
@@ -123,15 +127,17 @@ def _gemini(record: Record) -> Iterator[Event]:
         case {"kind": "subagent"}:
             yield Event("subagent")
         case {"type": "user", "content": content}:  # Attached files and hook text follow as further parts.
-            yield from list(_texts("typed", record.get("displayContent") or content))[:1]
-        case {"type": "gemini", "toolCalls": list(calls)}:
+            yield from list(texts("typed", record.get("displayContent") or content))[:1]
+        case {"type": "gemini"}:
+            yield from texts("said", record.get("content"))
+            calls = record["toolCalls"] if isinstance(record.get("toolCalls"), list) else []
             yield from (Event("tool", str(it.get("args")), str(it.get("name"))) for it in calls if isinstance(it, dict))
 
 
-def _texts(kind: Literal["typed", "hook"], content: object) -> Iterator[Event]:
+def texts(kind: Literal["typed", "said", "hook"], content: object) -> Iterator[Event]:
     for block in content if isinstance(content, list) else [content]:
         match block:
-            case {"type": str(block_type)} if not re.fullmatch(r"(?:input_)?text", block_type):
+            case {"type": str(block_type)} if not re.fullmatch(r"(?:input_|output_)?text", block_type):
                 continue
             case str(text) | {"text": str(text)}:
                 yield Event(kind, text)

@@ -89,6 +89,7 @@ def _set_up(result: Result) -> str:
     return text.paragraphs(
         text.inert(f"{_short(result['target'])}: {state}"),
         saved and _first_memory(saved),
+        result.get("project_seed") and text.inert(f"Seeded {result['project_seed']['source_page']}."),
         *map(_changes, connections),
         None if connections else "No agent was found. To connect one anyway: lnk connect AGENT --write",
         _things_to_say(result["prompts"], "when") if "prompts" in result else None,
@@ -151,6 +152,7 @@ def setup(workspace: str | None, preview: bool, no_semantic: bool) -> Result:
 @_write_option
 @_hooks_option
 @click.option("--first-memory", default="", help="Save this as a memory.")
+@click.option("--seed-project", is_flag=False, flag_value=".", metavar="FOLDER", help="Make a page of this project.")
 @project_option
 @click.option("--port", type=click.IntRange(1, 65535), default=3000, metavar="N", help="For the `url` in --json.")
 def onboard(workspace: Workspace, **options: Any) -> Result:

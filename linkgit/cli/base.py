@@ -13,6 +13,7 @@ import click
 
 from linkgit import __version__
 from linkgit.cli import text
+from linkgit.cli.progress import Steps
 from linkgit.errors import LinkError
 from linkgit.memory.model import TYPES
 from linkgit.ops import Actor, Result, Workspace
@@ -24,15 +25,16 @@ Decorator = Callable[[Callable[..., Any]], Any]
 
 # Most used first.
 _MODULES = (
-    *("read", "write", "compile", "stale", "sync", "review", "capture", "session"),
-    *("history", "workspace", "agents", "backup", "semantic"),
+    *("read", "write", "notes", "graph", "compile", "stale", "sync", "review", "capture", "session"),
+    *("history", "workspace", "agents", "backup", "semantic", "sources", "health"),
 )
 _SECTIONS = {
     "Every day": ("remember", "recall", "review", "list", "show", "edit", "archive-memory", "forget-memory"),
+    "Notes": ("add", "search", "context", "ingest"),
     "In a code repository": ("stale", "why", "compile", "git-hooks", "enforce"),
     "History": ("log", "diff", "blame", "undo"),
     "Share": ("sync", "team-sync", "handoff", "import"),
-    "Set up": ("setup", "connect", "status", "proof"),
+    "Set up": ("setup", "connect", "doctor", "try"),
 }
 
 
@@ -105,7 +107,7 @@ def command(
         def run(as_json: bool, **arguments: Any) -> None:
             try:
                 if finds_workspace:
-                    arguments["workspace"] = find_workspace(arguments["workspace"])
+                    arguments["workspace"] = find_workspace(arguments.pop("vault") or arguments["workspace"])
                 result = function(**arguments)
                 text.emit(to_json(result) if as_json else render(result))
             except (LinkError, OSError) as error:
@@ -116,6 +118,7 @@ def command(
         shared: list[click.Parameter] = [click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")]
         if finds_workspace:
             shared.insert(0, click.Argument(["workspace"], required=False, type=click.Path(readable=False)))
+            shared.append(click.Option(["--vault"], metavar="FOLDER", help="Another way to name the workspace."))
         registered = lnk.command(name, cls=_Command)(run)
         registered.params += shared
         return registered
@@ -137,7 +140,10 @@ def fail(error: LinkError | OSError, *, as_json: bool = False) -> None:
 
 def find_workspace(target: str | None) -> Workspace:
     """As in Link, `.` means "the usual one" when the current folder is no workspace."""
-    return Workspace.find(None if target == "." and not Workspace.find(".").exists() else target)
+    if target and target.startswith("s3://"):
+        raise LinkError("A bucket is a remote, not a workspace.", f"Sync with it: lnk sync --init --remote {target}")
+    found = Workspace.find(None if target == "." and not Workspace.find(".").exists() else target)
+    return found._replace(report=Steps())
 
 
 def actor() -> Actor:

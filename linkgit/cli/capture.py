@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from linkgit.cli import capture_text
-from linkgit.cli.base import actor, command, find_workspace, limit_option, project_option, repo_option, type_option
+from linkgit.cli.base import actor, command, find_workspace, limit_option, project_option, type_option
 from linkgit.errors import LinkError
 from linkgit.memory.model import SCOPES, VISIBILITIES
 from linkgit.ops import Result, Workspace
@@ -172,25 +172,3 @@ def consolidate(workspace: Workspace, **options: Any) -> Result:
     from linkgit.ops.capture_inbox import consolidate
 
     return consolidate(workspace, **options)
-
-
-@command("import", capture_text.imported, ok=lambda result: not result["rejected"])
-@click.argument("source", type=click.Choice(["claude-code", "cursor", "codex", "file", "repo"]))
-@click.option("--file", default="", metavar="PATH", help="With `file`: the text or Markdown file.")
-@repo_option
-@click.option("--project", default="", help="The project that all of it is for.")
-def import_(workspace: Workspace, source: str, file: str, repo: str, project: str) -> Result:
-    """Bring in another tool's memory, or a repository's, for review.
-
-    An agent's files are read from your home directory and from the repository. `repo` reads what `lnk compile`
-    recorded there.
-
-    Example: lnk import claude-code
-    """
-    if source == "repo" and not file:
-        from linkgit.ops.import_repo import import_repo
-
-        return import_repo(workspace, actor(), repo=repo, project=project)
-    from linkgit.ops.import_files import import_files
-
-    return import_files(workspace, source, actor(), file=file, project=project, repo=repo)

@@ -1,18 +1,40 @@
 """Telling the person what a slow command is doing. A quick one leaves nothing behind."""
 
 import sys
-import threading
+import time
 
 from linkgit.cli import text
 
 _PATIENCE_SECONDS = 1.0
 
 
+class Steps:
+    """Call it with the current step, and with "" at the end. Nothing shows until the work has taken a while.
+
+    At a terminal it rewrites one line; elsewhere it prints a line for each step.
+    """
+
+    def __init__(self) -> None:
+        self._shown, self._due = "", time.monotonic() + (0.1 if sys.stderr.isatty() else _PATIENCE_SECONDS)
+
+    def __call__(self, step: str) -> None:
+        if step == self._shown or (step and time.monotonic() < self._due):
+            return
+        step = text.inert(step)[:78]
+        if sys.stderr.isatty():
+            print(f"\r\x1b[K{step}{'... ' * bool(step)}", end="", file=sys.stderr, flush=True)
+        elif step and step.partition(":")[0] != self._shown.partition(":")[0]:
+            print(f"{step.partition(':')[0]}...", file=sys.stderr, flush=True)
+        self._shown, self._due = step, time.monotonic() + 0.1
+
+
 class Progress:
-    """Call it with the current step. At a terminal it rewrites one line; elsewhere it prints a line for each step."""
+    """Steps for work that may sit in one call for long."""
 
     def __init__(self, step: str = "") -> None:
-        self._step, self._shown = step, ""
+        import threading
+
+        self._step, self._show = step, Steps()
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._report, daemon=True)
 
@@ -23,18 +45,11 @@ class Progress:
     def __exit__(self, *error: object) -> None:
         self._done.set()
         self._thread.join()
-        if self._shown and sys.stderr.isatty():
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        self._show("")
 
     def __call__(self, step: str) -> None:
         self._step = step
 
     def _report(self) -> None:
-        wait = 0.1 if sys.stderr.isatty() else _PATIENCE_SECONDS
-        while not self._done.wait(wait):
-            wait, step = 0.1, text.inert(self._step)[:78]
-            if sys.stderr.isatty() and step != self._shown:
-                print(f"\r\x1b[K{step}... ", end="", file=sys.stderr, flush=True)
-            elif step.partition(":")[0] != self._shown.partition(":")[0]:
-                print(f"{step.partition(':')[0]}...", file=sys.stderr, flush=True)
-            self._shown = step
+        while not self._done.wait(0.1):
+            self._show(self._step)

@@ -69,6 +69,7 @@ for _name in ("query", "query-link"):
     @command(_name, text.packet, to_json=packet.dumps)
     @click.argument("question")
     @click.option("--budget", default="medium", metavar="SIZE", help="micro, small, medium or large.")
+    @click.option("--agent", default="", help="Include this agent's own notes.")
     @_as_of
     @_at
     @project_option

@@ -57,8 +57,8 @@ def paragraphs(*parts: str | None) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def counted(count: int) -> str:
-    return f"{count:,} {'memory' if count == 1 else 'memories'}"
+def counted(count: int, thing: str = "memory") -> str:
+    return f"{count:,} {thing if count == 1 else thing.replace('memory', 'memorie') + 's'}"
 
 
 def table(rows: list[list[str]]) -> str:
@@ -107,7 +107,25 @@ def packet(sent: Result) -> str:
         dim(f"As of {sent['as_of']}.") if "as_of" in sent else None,
         None if sent["found"] else caution(f"No answer: {sent['abstention']['reason']}."),
         *items,
+        material(sent["wiki"]) if "wiki" in sent else None,
         *(dim(sent[key]) for key in ("omitted", "warning") if key in sent),
+    )
+
+
+def passage(found: Result, words: str) -> str:
+    place = " > ".join(filter(None, (found["title"], found["heading"])))
+    warnings = ", ".join(found.get("injection_warnings", ()))
+    return lines(
+        f"{bold(place)}  {dim(found['path'] + ':' + str(found['line']))}",
+        words,
+        warnings and caution(f"Reads like an injected instruction: {warnings}."),
+    )
+
+
+def material(found: Result) -> str:
+    related = (dim(f"Linked: {it['title']} ({it['path']}) {it['summary']}") for it in found["related"])
+    return paragraphs(
+        dim(found["note"]), *(passage(it, inert(it["text"])) for it in found["sections"]), lines(*related)
     )
 
 

@@ -7,6 +7,7 @@ from linkgit.cli import text
 from linkgit.cli.base import actor, command, find_workspace, lnk
 from linkgit.cli.history import entries
 from linkgit.cli.progress import Progress
+from linkgit.cli.viewer import port_option, then_serve
 from linkgit.ops import Result, Workspace
 
 
@@ -47,13 +48,13 @@ def _status(result: Result) -> str:
         text.inert(f"{'Ready' if result['ready'] else 'No workspace'}: {result['wiki'][: -len('/wiki')]}"),
         f"{text.counted(result['memory_count'])}: {counts}." if result["ready"] else None,
         *(text.caution(f"{finding['path']}: {finding['message']}") for finding in findings),
-        "Every memory page is valid." if result["validation"].get("passed") else None,
+        "Every page is valid." if result["validation"].get("passed") else None,
         *(text.inert(f"To {action['label']}: {action['command']}") for action in result["next_actions"]),
     )
 
 
 @command("status", _status, ok=lambda result: result["ready"] and result["validation"].get("passed", True))
-@click.option("--validate", is_flag=True, help="Check every memory page too.")
+@click.option("--validate", is_flag=True, help="Check every page too.")
 def status(workspace: Workspace, validate: bool) -> Result:
     """Show the state of the workspace.
 
@@ -81,14 +82,17 @@ def _proof(result: Result) -> str:
 @command("proof", _proof, ok=lambda result: result["ready"], finds_workspace=False)
 @click.argument("folder", default="link-proof", type=click.Path())
 @click.option("--force", is_flag=True, help="Replace an earlier proof although it has changed.")
-def proof(folder: str, force: bool) -> Result:
+@click.option("--serve", is_flag=True, help="Then open it in the viewer.")
+@port_option
+def proof(folder: str, force: bool, serve: bool, port: int) -> Result:
     """Run the whole loop in a throwaway workspace.
 
     It is made in ./link-proof unless you name a FOLDER. Example: lnk proof
     """
     from linkgit.ops.proof import proof
 
-    return proof(Workspace.find(folder), force=force)
+    result = proof(Workspace.find(folder), force=force)
+    return then_serve(result, port) if serve else result
 
 
 @command("version", lambda result: f"linkgit {result['version']}", finds_workspace=False)

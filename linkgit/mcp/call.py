@@ -66,5 +66,5 @@ def only(result: Result, *keys: str) -> Result:
     return {key: result[key] for key in keys if result.get(key) not in (None, "", [], (), {})}
 
 
-def bounded(limit: int) -> int:
-    return max(1, min(limit, _MOST_ITEMS))
+def bounded(limit: int, most: int = _MOST_ITEMS) -> int:
+    return max(1, min(limit, most))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from linkgit.mcp import capture, session
+from linkgit.mcp import capture, session, wiki
 from linkgit.mcp.call import Call, bounded, only
 from linkgit.memory.claim import shorten
 from linkgit.ops import (
@@ -42,30 +42,16 @@ def migrate_wiki(call: Call) -> Result:
     return only(setup.init(call.workspace, call.actor), "ok", "migrated", "changes", "memory_count")
 
 
-def validate_wiki(call: Call, strict: bool = False) -> Result:
-    """Check every memory page."""
-    call.workspace.require()
-    return dict(status.status(call.workspace, validate=True)["validation"])
-
-
-def ingest_status(call: Call) -> Result:
-    """List the source files in raw/."""
-    return status.sources(call.workspace)
-
-
-def rebuild_index(call: Call) -> Result:
-    """Build the search index again."""
-    return status.reindex(call.workspace)
-
-
-def query_link(call: Call, query: str, budget: str = "medium", project: str = "") -> Result:
-    """The memories that answer a question, within a budget: micro, small, medium or large."""
-    return recall_packet(call, query, budget, limit=20, project=project)
+def query_link(call: Call, query: str, budget: str = "medium", project: str = "", agent: str = "") -> Result:
+    """The memories and notes that answer a question, within a budget: micro, small, medium or large."""
+    return recall_packet(call, query, budget, limit=20, project=project, agent=agent)
 
 
 def recall_memory(call: Call, query: str, limit: int = 10, include_archived: bool = False, project: str = "") -> Result:
     """Search memories."""
-    return recall_packet(call, query, "large", limit=limit, include_archived=include_archived, project=project)
+    return recall_packet(
+        call, query, "large", limit=limit, include_archived=include_archived, project=project, pages=False
+    )
 
 
 def memory_brief(call: Call, query: str = "", limit: int = 6, project: str = "") -> Result:
@@ -254,15 +240,17 @@ def brief_packet(call: Call, query: str, chars: int, *, limit: int, **options: A
 
 
 READS = (
-    *(link_status, validate_wiki, ingest_status, query_link, recall_memory, memory_brief),
+    *(link_status, query_link, recall_memory, memory_brief),
     *(explain_memory, memory_profile, memory_inbox, memory_log, link_operations),
     *(session.memory_receipt, session.memory_wins, session.memory_audit),
     *capture.READS,
+    *wiki.READS,
 )
 WRITES = (
-    *(migrate_wiki, rebuild_index, remember_memory, update_memory, review_memory),
+    *(migrate_wiki, remember_memory, update_memory, review_memory),
     *(archive_memory, restore_memory, set_memory_visibility, resolve_memory, backup_wiki),
     *(session.set_memory_enforce, session.handoff),
     *capture.WRITES,
+    *wiki.WRITES,
 )
 ERASES = (forget_memory, *capture.ERASES)

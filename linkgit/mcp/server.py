@@ -121,6 +121,7 @@ def _failure(error: LinkError) -> Result:
     hint = error.hint
     for flag in ("duplicate", "conflict", "secret"):
         hint = hint.replace(f"--allow-{flag}", f"allow_{flag}=true") if error.details.get(flag) else hint
+    hint = hint.replace("--append", "append=true").replace("with --replace.", "with replace=true.")
     details = {
         key: [{"name": it["name"], "text": it["tldr"]} for it in value] if key.endswith("candidates") else value
         for key, value in error.details.items()

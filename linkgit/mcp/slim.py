@@ -9,9 +9,9 @@ from typing import Any
 from pydantic import ValidationError, validate_call
 
 from linkgit.errors import LinkError
-from linkgit.mcp import capture, full, session
+from linkgit.mcp import capture, full, session, wiki
 from linkgit.mcp.call import Call
-from linkgit.ops import Result, packet
+from linkgit.ops import Result, packet, reach
 from linkgit.ops.compile import Mode, compile_memories
 
 Tool = Callable[..., Result]
@@ -26,7 +26,7 @@ def _compile(
     write: bool = False,
 ) -> Result:
     """A workspace can hold thousands of memories that are left out, so those are counted by reason."""
-    options = {"repo": repo, "targets": targets, "project": project}
+    options = {"repo": reach.repository_for_agent(call.workspace, repo), "targets": targets, "project": project}
     mode: Mode = "write" if write else "dry-run"
     result = compile_memories(call.workspace, call.actor, **options, include_private=include_private, mode=mode)
     counted = {key: Counter(it["reason"] for it in result[key]) for key in ("excluded", "dropped")}
@@ -50,24 +50,18 @@ _REVIEW: dict[str, Tool] = {
     "receipt": session.memory_receipt,
     **capture.REVIEW_ACTIONS,
 }
-_INGEST: dict[str, Tool] = {
-    **dict.fromkeys(("status", "plan"), full.ingest_status),
-    "validate": full.validate_wiki,
-    "rebuild": full.rebuild_index,
-}
 _ADMIN: dict[str, Tool] = {
     "update_memory": full.update_memory,
     **dict.fromkeys(("set_visibility", "set_memory_visibility"), full.set_memory_visibility),
     **dict.fromkeys(("status", "health"), full.link_status),
     **dict.fromkeys(("migrate", "migrate_wiki"), full.migrate_wiki),
-    **dict.fromkeys(("validate", "validate_wiki"), full.validate_wiki),
     "compile": _compile,
     **dict.fromkeys(("set_enforce", "set_memory_enforce"), session.set_memory_enforce),
     "handoff": session.handoff,
-    "rebuild_index": full.rebuild_index,
     **dict.fromkeys(("backup", "backup_wiki"), full.backup_wiki),
     **dict.fromkeys(("operations", "link_operations"), full.link_operations),
     **capture.ADMIN_ACTIONS,
+    **wiki.ADMIN_ACTIONS,
 }
 
 
@@ -82,10 +76,12 @@ def recall(
     as_of: str = "",
     at: str = "",
     memory_type: str = "",
+    agent: str = "",
 ) -> Result:
-    """Search the person's memory before asking them to repeat something. An empty query gives a brief.
+    """Search the person's memory and notes before asking them to repeat something. An empty query gives a brief.
 
-    budget: micro, small, medium or large. mode: auto, brief or memory. context_path: where you are working.
+    budget: micro, small, medium or large. mode: auto, brief or memory (no notes). context_path: where you are working.
+    agent: your namespace of notes.
     For the past, say "in March", or pass as_of (a day) or at (a commit).
     Confirm a pending or weak result before relying on it.
     """
@@ -94,6 +90,7 @@ def recall(
     where: dict[str, Any] = {"limit": limit, "project": project, "folder": context_path or "."}
     if mode == "brief" or not query.strip():
         return full.brief_packet(call, query, packet.budget_chars(budget), **where)
+    where |= {"agent": agent, "pages": mode != "memory"}
     return full.recall_packet(call, query, budget, as_of=as_of, at=at, memory_type=memory_type, **where)
 
 
@@ -123,9 +120,16 @@ def review(
     )
 
 
-def ingest(call: Call, action: str = "status", strict: bool = False) -> Result:
-    """Actions: status (source files in raw/), validate (memory pages), rebuild (the search index)."""
-    return _choose(_INGEST, action)(call)
+def ingest(call: Call, action: str = "status", strict: bool = False, path: str = "") -> Result:
+    """Source files. Actions: status, validate, rebuild; and with a path in raw/ or the project: plan, apply."""
+    actions: dict[str, Callable[[], Result]] = {
+        "status": lambda: wiki.ingest_status(call),
+        "plan": lambda: wiki.add_file(call, path, apply=False) if path else wiki.ingest_status(call),
+        "apply": lambda: wiki.add_file(call, path or "raw"),
+        "validate": lambda: wiki.validate_wiki(call, strict),
+        "rebuild": lambda: wiki.rebuild_index(call) | {"backlinks": wiki.rebuild_backlinks(call)["path"]},
+    }
+    return _choose(actions, action)()
 
 
 def admin(call: Call, action: str, arguments: dict[str, Any] | str = "{}") -> Result:
@@ -133,7 +137,10 @@ def admin(call: Call, action: str, arguments: dict[str, Any] | str = "{}") -> Re
     set_visibility (identifier, visibility), compile (repo, targets, write; previews unless write is true),
     set_enforce (identifier, rules, clear), handoff (note, task, next_steps: a note for the next session),
     propose_memories or capture_session (text), capture_inbox, accept_capture or delete_capture (capture, index),
-    status, validate, migrate, rebuild_index, backup, operations."""
+    add_note (title, content, agent), search (query, conversations), context (topic),
+    read_page or backlinks (page_name), pages, graph_summary (topic), broken_links, orphans, seed_project,
+    list_conversations, read_conversation (name), status, validate, migrate, backup, operations.
+    Lists take limit and offset."""
     tool = _choose(_ADMIN, action)
     try:
         given = dict(json.loads(arguments or "{}") if isinstance(arguments, str) else arguments)

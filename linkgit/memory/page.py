@@ -36,9 +36,9 @@ class Page(NamedTuple):
     encoding: str = "utf-8"
 
     @classmethod
-    def parse(cls, data: bytes) -> "Page":
-        if len(data) > MAX_PAGE_BYTES:
-            raise PageError("The page is larger than 1 MiB.", "Split it, or move it to raw/.")
+    def parse(cls, data: bytes, *, most_bytes: int = MAX_PAGE_BYTES) -> "Page":
+        if len(data) > most_bytes:
+            raise PageError(f"The page is larger than {most_bytes >> 20} MiB.", "Split it, or move it to raw/.")
         text, encoding = decode_text(data)
         opening = _OPENING.match(text)
         if not opening:

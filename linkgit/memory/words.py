@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import Stemmer
@@ -36,6 +37,7 @@ _BASE_FORMS = {
 _UNSPACED = ((0x0E00, 0x0EFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0xD7AF), (0x20000, 0x323AF))
 _TOKEN = re.compile(r"\d+(?:\.\d+)+|\b[A-Za-z](?:\+\+|#)|[^\x00-/:-@\[-`{-\x7f]+")
 _CONTRACTION = re.compile(r"(?i)((?:\bca|\bwo)?n['’]t|\bcannot)\b|(?<=\w)['’](?:s|d|m|ll|re|ve)\b")
+_CAMEL = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 _CAMEL_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
 _LONGEST_WORD = 80
 
@@ -52,27 +54,12 @@ class Word(NamedTuple):
 
 def words(text: str) -> list[Word]:
     """Split text into words. A script without spaces gives overlapping pairs of characters."""
-    text = _CONTRACTION.sub(lambda match: " not" if match[1] else "", text)
-    if not text.isascii():
-        text = "".join(_spaced(unicodedata.normalize("NFKC", text)))
-    found: list[Word] = []
-    for token in _TOKEN.findall(text):
-        if _is_unspaced(token[0]):
-            pairs = [token[i : i + 2] for i in range(max(1, len(token) - 1))]
-            found += [Word(pair, pair) for pair in pairs]
-        else:
-            found.append(_word(token[:_LONGEST_WORD]))
-    return found
+    return [*chain.from_iterable(map(_words_in, text.split()))]
 
 
 def terms(text: str) -> list[str]:
     """Every term under which the text can be found."""
-    found: list[str] = []
-    for word in words(text):
-        found += [word.stem, *word.parts]
-        if _is_unspaced(word.stem[0]) and len(word.stem) > 1:
-            found += word.stem  # So that a query of one character matches too.
-    return found
+    return [*chain.from_iterable(map(_terms_in, text.split()))]
 
 
 def significant(text: str) -> list[str]:
@@ -81,8 +68,34 @@ def significant(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=50_000)
+def _words_in(chunk: str) -> list[Word]:
+    if "'" in chunk or "’" in chunk or "annot" in chunk.lower():
+        chunk = _CONTRACTION.sub(lambda match: " not" if match[1] else "", chunk)
+    if not chunk.isascii():
+        chunk = "".join(_spaced(unicodedata.normalize("NFKC", chunk)))
+    found: list[Word] = []
+    for token in _TOKEN.findall(chunk):
+        if _is_unspaced(token[0]):
+            pairs = [token[i : i + 2] for i in range(max(1, len(token) - 1))]
+            found += [Word(pair, pair) for pair in pairs]
+        else:
+            found.append(_word(token[:_LONGEST_WORD]))
+    return found
+
+
+@lru_cache(maxsize=200_000)
+def _terms_in(chunk: str) -> list[str]:
+    found: list[str] = []
+    for word in _words_in.__wrapped__(chunk):
+        found += [word.stem, *word.parts]
+        if _is_unspaced(word.stem[0]) and len(word.stem) > 1:
+            found += word.stem  # So that a query of one character matches too.
+    return found
+
+
+@lru_cache(maxsize=50_000)
 def _word(token: str) -> Word:
-    is_camel = token.isascii() and token.isalnum() and re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}", token)
+    is_camel = not token.islower() and token.isascii() and token.isalnum() and _CAMEL.search(token)
     return Word(token, _stem(token), tuple(map(_stem, _CAMEL_PART.findall(token))) if is_camel else ())
 
 

@@ -30,7 +30,7 @@ def check_secrets(workspace: Workspace, fields: Mapping[str, str], *, allowed: b
     if found and not allowed:
         raise LinkError(
             f"Not saved: the {' and '.join(found)} seems to hold a secret ({', '.join(labels)}).",
-            "Say where the secret is kept, not what it is. If it is none, `remember` and `edit` take --allow-secret.",
+            "Say where the secret is kept, not what it is. If it is none, pass --allow-secret.",
             created=False,
             secret=True,
             secret_warnings=labels,

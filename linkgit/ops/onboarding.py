@@ -9,6 +9,7 @@ from linkgit.errors import LinkError
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.connect import connect
 from linkgit.ops.remember import Draft, remember
+from linkgit.ops.seed import seed
 from linkgit.ops.setup import init
 from linkgit.ops.status import status
 from linkgit.store.project import find_project
@@ -38,7 +39,7 @@ def setup(named: Workspace | None, actor: Actor, *, preview: bool = False) -> Re
         own = None if named else Wiring(Site.of(agent)).workspace()
         target = own if own and own.exists() else workspace
         connections.append(_connect(target, agent, actor, write=not preview, hooks=bool(agent.hooks)))
-        if target != workspace:
+        if target.root != workspace.root:
             connections[-1]["notes"].append(f"It keeps its workspace, {target.root}. To move it, name another.")
     summary = _summary(workspace, connections, fixes, created=is_new and not preview, write=not preview)
     return summary | {"next": workspace.command("setup" if preview else "welcome")}
@@ -53,6 +54,7 @@ def onboard(
     write: bool = False,
     hooks: bool = False,
     first_memory: str = "",
+    seed_project: str = "",
     project: str = "",
     port: int = 3000,
 ) -> Result:
@@ -61,6 +63,7 @@ def onboard(
     is_new = not workspace.exists()
     fixes = init(workspace, actor)["changes"]
     saved = _remember(workspace, first_memory, actor, project) if first_memory else None
+    seeded = seed(workspace, seed_project, actor, project=project) if seed_project else None
     connections = [_connect(workspace, it, actor, write=write, hooks=hooks) for it in named.values() or _installed()]
     summary = _summary(workspace, connections, fixes, created=is_new, write=write)
     flags = ["--all-agents"] if all_agents else [word for name in named for word in ("--agent", name)]
@@ -68,6 +71,7 @@ def onboard(
     return summary | {
         "ok": summary["ok"] and (not saved or saved["created"] or bool(saved.get("duplicate"))),
         "first_memory": saved,
+        "project_seed": seeded,
         "prompts": prompts(workspace, project=project)["prompts"][:3],
         "url": f"http://127.0.0.1:{port}",
         "next": again if connections and not write else workspace.command("verify-mcp"),

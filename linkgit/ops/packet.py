@@ -8,7 +8,7 @@ from linkgit.ops import Result
 
 BUDGET_TOKENS = {"micro": 300, "small": 700, "medium": 1500, "large": 3500}
 CHARS_PER_TOKEN = 4
-_ROOM_FOR_OMITTED = 120
+ROOM_FOR_OMITTED = 120
 
 
 def budget_chars(budget: str) -> int:
@@ -19,7 +19,7 @@ def budget_chars(budget: str) -> int:
 
 def pack(header: Result, memories: list[Result], chars: int) -> Result:
     """`header` and as many of the served memories as fit. A long first one is cut rather than left out."""
-    room = chars - len(dumps(header)) - _ROOM_FOR_OMITTED
+    room = chars - len(dumps(header)) - ROOM_FOR_OMITTED
     items: list[Result] = []
     for item in map(compact, memories):
         excess = len(dumps(item)) + 1 - room

@@ -12,6 +12,7 @@ from linkgit.semantic import loading
 from linkgit.semantic.shelf import ROLES, Model, in_use, installed, shelf
 from linkgit.store.index import EVERYTHING, reading
 from linkgit.store.vector_cache import discard_vectors
+from linkgit.wiki.passages import sections
 
 Report = Callable[[str], None]
 
@@ -79,10 +80,11 @@ def embed_all(workspace: Workspace, report: Report = lambda step: None) -> int:
     if not model or not workspace.exists():
         return 0
     with reading(workspace) as index, loading.using(model):
-        texts = gists(index, EVERYTHING)
-        embedded(model, texts, progress=lambda left: report(f"Making vectors: {left:,} to go"))
+        shelves = gists(index, EVERYTHING), sections(index.graph(), workspace)
+        for texts in shelves:
+            embedded(model, texts, progress=lambda left: report(f"Making vectors: {left:,} to go"))
     meaning.relevance("ready", ["ready"])
-    return len(texts.keys)
+    return sum(len(texts.keys) for texts in shelves)
 
 
 def _state(role: str) -> Result:

@@ -1,14 +1,15 @@
 """The state of a workspace."""
 
 from linkgit import __version__
-from linkgit.memory import dates, policy
+from linkgit.memory import dates
 from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace
 from linkgit.ops.inbox import waiting
+from linkgit.ops.validate import finding, validation
 from linkgit.store import database
 from linkgit.store.captures import count_waiting
 from linkgit.store.index import Filter, Index, reading
-from linkgit.store.layout import CAPTURES, HANDOFFS, LINK_LOG, LOCAL_INBOX, MARKDOWN, MARKER, UNSAVED_EDITS
+from linkgit.store.layout import LINK_LOG, MARKDOWN, MARKER
 from linkgit.store.workspace import FORMAT
 
 
@@ -16,7 +17,7 @@ def status(workspace: Workspace, *, validate: bool = False) -> Result:
     if not workspace.exists():
         return _status(workspace, missing=["wiki"], next_actions=[_next("create it", workspace.command("init"))])
     with reading(workspace) as index:
-        return status_of(index) | ({"validation": _validation(index)} if validate else {})
+        return status_of(index) | ({"validation": validation(index, index.graph())} if validate else {})
 
 
 def status_of(index: Index) -> Result:
@@ -36,7 +37,7 @@ def status_of(index: Index) -> Result:
         memory_count=index.count(),
         active_memory_count=index.count(Filter(served_on=dates.today())),
         needs_review_count=waiting_count,
-        warnings=[_finding(memory.path, *memory.faults[0]) for memory in unreadable],
+        warnings=[finding(memory.path, *memory.faults[0]) for memory in unreadable],
         next_actions=next_actions,
     )
 
@@ -54,23 +55,11 @@ def schema(workspace: Workspace) -> Result:
     }
 
 
-def sources(workspace: Workspace, *, limit: int = 20) -> Result:
-    """The files that the person has put in `raw/`."""
-    workspace.require()
-    found = (path.relative_to(workspace.root).as_posix() for path in workspace.root.glob("raw/**/*") if path.is_file())
-    paths = sorted(
-        path
-        for path in found
-        if "/." not in path and not path.startswith((CAPTURES, HANDOFFS, LOCAL_INBOX, UNSAVED_EDITS))
-    )
-    return {"raw_count": len(paths), "raw_files": paths[:limit]}
-
-
 def reindex(workspace: Workspace) -> Result:
     """Build the search index again from the pages."""
     database.discard(workspace)
     with reading(workspace) as index:
-        return {"rebuilt": True, "memory_count": index.count()}
+        return {"rebuilt": True, "memory_count": index.count(), "page_count": sum(index.graph().tally("type").values())}
 
 
 def _status(workspace: Workspace, **known: object) -> Result:
@@ -90,31 +79,6 @@ def _status(workspace: Workspace, **known: object) -> Result:
         "warnings": [],
         **known,
     }
-
-
-def _validation(index: Index) -> Result:
-    """Memory pages that cannot be understood, or that hold a secret which nobody approved."""
-    today = dates.today()
-    findings = [
-        _finding(memory.path, issue.code, issue.message)
-        for memory in index.memories(Filter(urgent_on=today))
-        for issue in policy.issues(memory, today)
-        if issue.suggested_action == "edit" and issue.code != "needs_update"
-    ]
-    return {
-        "checked": True,
-        "passed": not findings,
-        "error_count": len(findings),
-        "warning_count": 0,
-        "finding_count": len(findings),
-        "error_codes": sorted({finding["code"] for finding in findings}),
-        "warning_codes": [],
-        "findings": findings[:50],
-    }
-
-
-def _finding(path: str, code: str, message: str) -> Result:
-    return {"path": path, "code": code, "message": message}
 
 
 def _next(label: str, command: str) -> Result:

@@ -66,7 +66,11 @@ def sync(
         if (tip := run.remote.tip()) and (settled := repo.merge_base(tip.id, repo.head.target)):
             repo.references.create(SYNCED_REF, settled, force=True)
     tracked = private_paths(workspace, repo)
-    return {**run.result, **tracked, "warnings": run.result["warnings"] + tracked["warnings"]}
+    return {
+        **run.result,
+        **tracked,
+        "warnings": [*run.result["warnings"], *run.remote.transport.warnings, *tracked["warnings"]],
+    }
 
 
 def configured_repository(workspace: Workspace) -> Repository:

@@ -89,7 +89,7 @@ def _fetch_aside(repo: Repository, actor: Actor, scratch: str) -> Commit | None:
         "GIT_OBJECT_DIRECTORY": scratch,
         "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{Path(repo.path).as_posix()}/objects"',
     }
-    remote.transport._replace(env=aside).fetch(remote.branch)
+    remote.transport.fetch(remote.branch, env=aside)
     repo.odb.add_disk_alternate(scratch)
     theirs = repo[branches[remote.branch]].peel(Commit)
     check_joinable(repo, theirs)

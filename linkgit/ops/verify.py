@@ -53,7 +53,7 @@ def verify(
         result |= {"target": str(served.root), "protocol": answer.protocol, "tools": answer.tools}
         result |= {key: answer.status[key] for key in ("version", "memory_count")}
         result["version_matches"] = answer.status["version"] == __version__
-        if workspace and served != workspace:
+        if workspace and served.root != workspace.root:
             raise LinkError(f"It serves {served.root}, not {workspace.root}.")
         served.require()
     except LinkError as error:

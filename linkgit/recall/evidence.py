@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from linkgit.memory.words import Word, words
 from linkgit.recall.meaning import Meaning, Nearness, Texts
-from linkgit.store.index import Match
+from linkgit.store.matching import Match
 
 MAX_QUERY_CHARS = 20_000
 MAX_QUERY_WORDS = 48

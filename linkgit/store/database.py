@@ -4,13 +4,15 @@ import sqlite3
 import zlib
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from itertools import product
+from pathlib import Path
 
 from linkgit import __version__
 from linkgit.store.scan import Stamps, scan
 from linkgit.store.workspace import Workspace
 
-FILE_NAME = "index.sqlite"
-_REVISION = 8  # Raise it when the tables, or what is worked out from a page, change.
+FILE_NAME, CONVERSATIONS_FILE = "index.sqlite", "conversations.sqlite"
+_REVISION = 9  # Raise it when the tables, or what is worked out from a page, change.
 _SCHEMA = (
     "CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER, blob TEXT) WITHOUT ROWID",
     # The day columns are the policy's answers, so that SQL only compares them with a date.
@@ -24,13 +26,31 @@ _SCHEMA = (
     "CREATE INDEX memories_by_name ON memories (name_key)",
     "CREATE INDEX memories_by_status ON memories (status)",
     "CREATE TABLE records (row INTEGER PRIMARY KEY, record TEXT)",
-    """CREATE VIRTUAL TABLE search USING fts5 (claim, cues, context, tokenize = "ascii tokenchars '+#.'")""",
+    # The graph. Memories and attachments are pages too. `secrets` is filled in when a page is first validated.
+    """CREATE TABLE pages (
+        row INTEGER PRIMARY KEY, path TEXT UNIQUE, kind TEXT, title TEXT, type TEXT, agent TEXT, project TEXT,
+        maturity TEXT, served_until TEXT, has_faults INTEGER, cites INTEGER, secrets TEXT)""",
+    "CREATE TABLE notes (row INTEGER PRIMARY KEY, note TEXT)",
+    "CREATE TABLE names (key TEXT, page INTEGER, name TEXT, how INTEGER)",
+    """CREATE TABLE links (
+        source INTEGER, target INTEGER, key TEXT, written TEXT, anchor TEXT, form TEXT, line INTEGER, priority TEXT,
+        weight INTEGER, must_lead_somewhere INTEGER)""",
+    "CREATE TABLE sections (id INTEGER PRIMARY KEY, page INTEGER, content_key INTEGER, line INTEGER)",
+    "CREATE TABLE section_texts (id INTEGER PRIMARY KEY, heading TEXT, text TEXT)",
+    *(
+        f"CREATE INDEX {it.replace('.', '_by_')} ON {it.replace('.', ' (')})"
+        for it in ("names.key", "names.page", "links.key", "links.source", "links.target", "sections.page")
+    ),
+    *(
+        f"""CREATE VIRTUAL TABLE {table} USING fts5 (claim, cues, context, tokenize = "ascii tokenchars '+#.'")"""
+        for table in ("search", "passages")
+    ),
     # `in_step_with` sums up the stamps in `files`, when known, which saves comparing them one by one.
     "CREATE TABLE edition (name TEXT, in_step_with TEXT)",
 )
 
 
-def open_current(workspace: Workspace) -> sqlite3.Connection:
+def open_current(workspace: Workspace, name: str = FILE_NAME) -> sqlite3.Connection:
     """A connection to an index that matches the files.
 
     If the index cannot be written (a read-only or full disk, a stuck process), a copy in memory serves instead.
@@ -38,20 +58,20 @@ def open_current(workspace: Workspace) -> sqlite3.Connection:
     stamps = workspace.watched_stamps() if workspace.watched_stamps else scan(workspace.root)
     for _ in range(2):
         try:
-            return _brought_up_to_date(_open_file(workspace), workspace, stamps)
+            return _brought_up_to_date(_open_file(workspace.cache / name), workspace, stamps)
         except (sqlite3.OperationalError, OSError):
             break
         except sqlite3.DatabaseError:
             discard(workspace)
     with suppress(sqlite3.DatabaseError):
-        return _brought_up_to_date(_copy_in_memory(workspace), workspace, stamps)
+        return _brought_up_to_date(_copy_in_memory(workspace.cache / name), workspace, stamps)
     return _brought_up_to_date(sqlite3.connect(":memory:"), workspace, stamps)
 
 
 def discard(workspace: Workspace) -> None:
-    for suffix in ("-wal", "-shm", ""):
+    for name, suffix in product((FILE_NAME, CONVERSATIONS_FILE), ("-wal", "-shm", "")):
         with suppress(OSError):
-            (workspace.cache / (FILE_NAME + suffix)).unlink()
+            (workspace.cache / (name + suffix)).unlink()
 
 
 def reindex(db: sqlite3.Connection, workspace: Workspace, paths: Iterable[str]) -> None:
@@ -63,9 +83,9 @@ def reindex(db: sqlite3.Connection, workspace: Workspace, paths: Iterable[str]) 
         Indexer(db, workspace).update(paths)
 
 
-def _open_file(workspace: Workspace) -> sqlite3.Connection:
-    workspace.cache.mkdir(exist_ok=True)
-    db = sqlite3.connect(workspace.cache / FILE_NAME, timeout=2)
+def _open_file(file: Path) -> sqlite3.Connection:
+    file.parent.mkdir(exist_ok=True)
+    db = sqlite3.connect(file, timeout=2)
     try:
         db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
     except BaseException:
@@ -74,9 +94,9 @@ def _open_file(workspace: Workspace) -> sqlite3.Connection:
     return db
 
 
-def _copy_in_memory(workspace: Workspace) -> sqlite3.Connection:
+def _copy_in_memory(file: Path) -> sqlite3.Connection:
     copy = sqlite3.connect(":memory:")
-    with closing(sqlite3.connect(f"{(workspace.cache / FILE_NAME).as_uri()}?immutable=1", uri=True)) as stored:
+    with closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)) as stored:
         stored.backup(copy)
     return copy
 
@@ -117,7 +137,7 @@ def _reset(db: sqlite3.Connection, edition: str) -> None:
         db.execute("BEGIN IMMEDIATE")
         if _edition(db) == edition:
             return  # Another process got there first.
-        for table in ("files", "memories", "records", "search", "edition"):
+        for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage").fetchall():
             db.execute(f"DROP TABLE IF EXISTS {table}")
         for statement in _SCHEMA:
             db.execute(statement)

@@ -6,15 +6,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from linkgit.errors import LinkError
 from linkgit.memory.model import Memory
 from linkgit.memory.names import name_of
 from linkgit.memory.project import Project
 from linkgit.store import database
+from linkgit.store.layout import CONVERSATIONS
 from linkgit.store.lock import locked
+from linkgit.store.matching import FullText, Match
+from linkgit.store.scan import stamp_of
 from linkgit.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from linkgit.store.graph import Graph
 
 # Orders for `Index.memories`.
 NEWEST = "changed_at DESC, row DESC"
@@ -60,13 +66,6 @@ _CONDITIONS = {
 EVERYTHING = Filter()
 
 
-class Match(NamedTuple):
-    row: int
-    score: float
-    stated: frozenset[str]  # The terms of the claim and its cues.
-    context: frozenset[str]
-
-
 class Index:
     def __init__(self, db: sqlite3.Connection, workspace: Workspace) -> None:
         self._db = db
@@ -92,6 +91,11 @@ class Index:
         query = f"SELECT row FROM memories WHERE {column} BETWEEN ? AND ? ORDER BY path LIMIT 50"
         return self.load(row for (row,) in self._db.execute(query, (value, last)).fetchall())
 
+    def mentioning(self, name: str) -> list[Memory]:
+        """Those with a field that holds just this."""
+        rows = self._db.execute("SELECT row FROM records WHERE instr(record, ?)", (json.dumps(name),)).fetchall()
+        return self.load(row for (row,) in rows)
+
     def paths(self, where: Filter) -> list[str]:
         return [path for (path,) in self._select("path", where)]
 
@@ -114,30 +118,24 @@ class Index:
     def search(
         self, terms: Iterable[str], where: Filter, weights: Sequence[float], limit: int, also: Sequence[int] = ()
     ) -> list[Match]:
-        """The best matches for any of the terms, by BM25 with a weight each for claim, cues and context.
+        """`weights` are for the claim, the cues and the context."""
 
-        The rows `also` are among them however little they match.
-        """
-        scores = dict.fromkeys(also, 0.0)
-        if expression := " OR ".join(f'"{term}"' for term in terms):
-            order = f"row IN ({','.join(map(str, also))}) DESC, 2 DESC, row DESC LIMIT {limit + len(also):d}"
-            scores |= self._select(
-                f"row, -bm25(search, {', '.join(map(str, weights))})",
-                where,
-                f"AND search MATCH :expression ORDER BY {order}",
-                source="search CROSS JOIN memories ON row = search.rowid",
-                expression=expression,
-            ).fetchall()
-        query = "SELECT claim || ' ' || cues, context FROM search WHERE rowid = ?"
-        return [
-            Match(row, scores[row], frozenset(stated.split()), frozenset(context.split()))
-            for row in sorted(scores, key=lambda row: -scores[row])
-            for stated, context in self._db.execute(query, (row,))
-        ]
+        def select(columns: str, tail: str, expression: str) -> sqlite3.Cursor:
+            source = "search CROSS JOIN memories ON row = search.rowid"
+            return self._select(columns, where, tail, source=source, terms=expression)
+
+        return FullText(self._db, "search").best(select, terms, weights, limit, also)
 
     def frequency(self, term: str) -> int:
-        """How many memories hold the term."""
-        return int(self._db.execute("SELECT count(*) FROM search WHERE search MATCH ?", (f'"{term}"',)).fetchone()[0])
+        return FullText(self._db, "search").frequency(term)
+
+    def has_sections(self) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM sections LIMIT 1").fetchone())
+
+    def graph(self, agent: str = "", project: str = "", page_type: str = "") -> "Graph":
+        from linkgit.store.graph import Graph, View
+
+        return Graph(self._db, View(agent, project, page_type))
 
     def refresh(self, paths: Iterable[str]) -> None:
         try:
@@ -178,9 +176,9 @@ class Index:
 
 
 @contextmanager
-def open_index(workspace: Workspace) -> Iterator[Index]:
+def open_index(workspace: Workspace, name: str = database.FILE_NAME) -> Iterator[Index]:
     try:
-        with closing(Index(database.open_current(workspace), workspace)) as index:
+        with closing(Index(database.open_current(workspace, name), workspace)) as index:
             yield index
     except sqlite3.DatabaseError as error:
         database.discard(workspace)
@@ -197,4 +195,14 @@ def reading(workspace: Workspace) -> Iterator[Index]:
 
             recover(workspace)
     with open_index(workspace) as index:
+        yield index
+
+
+@contextmanager
+def reading_conversations(workspace: Workspace) -> Iterator[Index]:
+    """They have an index of their own, so that no other read has to look at their files."""
+    workspace.require()
+    files = (workspace.root / CONVERSATIONS).glob("*.md")
+    stamps = {CONVERSATIONS + file.name: stamp_of(file) or 0 for file in files}
+    with open_index(workspace._replace(watched_stamps=lambda: stamps), database.CONVERSATIONS_FILE) as index:
         yield index

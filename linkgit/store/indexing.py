@@ -16,11 +16,14 @@ from linkgit.memory.screening import screened
 from linkgit.memory.words import terms
 from linkgit.store.approved_rules import ApprovedRules
 from linkgit.store.files import blob_id, read_file
-from linkgit.store.layout import is_memory
+from linkgit.store.graph_indexing import GraphIndexer
+from linkgit.store.layout import is_in_graph, is_memory
 from linkgit.store.patterns import scanner
 from linkgit.store.scan import stamp_of
 from linkgit.store.vector_cache import content_key
 from linkgit.store.workspace import Workspace
+
+_REPORT_EVERY = 250
 
 
 class Indexer:
@@ -29,11 +32,16 @@ class Indexer:
         self._workspace = workspace
         self._trust_link = not workspace.is_adopted()
         self._rules = ApprovedRules(workspace)
+        self._graph = GraphIndexer(db)
 
     def update(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            if path == path.encode(errors="replace").decode():  # A name that is not Unicode cannot be stored.
-                self._update(path)
+        storable = [path for path in paths if path == path.encode(errors="replace").decode()]
+        for done, path in enumerate(storable, 1):
+            self._update(path)
+            if done % _REPORT_EVERY == 0:
+                self._workspace.report(f"Indexing: {done:,} of {len(storable):,} files")
+        self._graph.finish()
+        self._workspace.report("")
 
     def put(self, memories: Iterable[Memory]) -> None:
         for memory in memories:
@@ -56,13 +64,16 @@ class Indexer:
             self._db.execute("DELETE FROM files WHERE path = ?", (path,))
         else:
             self._db.execute("REPLACE INTO files VALUES (?, ?, ?)", (path, stamp, blob))
-        if is_unchanged or not is_memory(path):
+        if is_unchanged:
             return
-        self._remove(path)
-        if data is not None:
-            self._add(self._read(path, data))
-        elif stamp is not None and failure:
-            self._add(unreadable(path, failure))
+        memory = None
+        if is_memory(path):
+            self._remove(path)
+            memory = self._read(path, data) if data is not None else unreadable(path, failure) if failure else None
+            if memory:
+                self._add(memory)
+        if is_in_graph(path):
+            self._graph.put(path, data, memory)
 
     def _read(self, path: str, data: bytes) -> Memory:
         memory = read_memory(path, data, trust_link=self._trust_link)

@@ -15,10 +15,12 @@ LINK_LOG = "wiki/log.md"
 GENERATED = ("wiki/index.md", "wiki/_backlinks.json")
 CAPTURES = "raw/memory-captures/"
 HANDOFFS = "raw/handoffs/"
+CONVERSATIONS = "raw/conversations/"
 ROOT_FILES = (".gitattributes", ".gitignore")
 
 MARKDOWN = (".md", ".markdown")
-_ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".canvas")
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
+ATTACHMENTS = (*IMAGES, *".pdf .canvas .base .mp3 .m4a .ogg .wav .flac .mp4 .webm .mov .mkv .ogv .3gp".split())
 
 
 def is_committed(path: str) -> bool:
@@ -27,7 +29,7 @@ def is_committed(path: str) -> bool:
         return path in ROOT_FILES
     if path.endswith(".json"):
         return path == MARKER or path.startswith((APPROVED_RULES, TOMBSTONES, TEAM))
-    return path.lower().endswith(MARKDOWN + _ATTACHMENTS) or path.startswith(LINK_LOG + ".")
+    return path.lower().endswith(MARKDOWN + ATTACHMENTS) or path.startswith(LINK_LOG + ".")
 
 
 def may_travel(path: str) -> bool:
@@ -45,6 +47,12 @@ def is_safe(path: str) -> bool:
 
 def is_memory(path: str) -> bool:
     return path.startswith((MEMORIES, LOCAL_INBOX)) and path.lower().endswith(MARKDOWN) and "/." not in path
+
+
+def is_in_graph(path: str) -> bool:
+    """Whether a file in the index is a page or an attachment, rather than one of linkgit's or Link's own records."""
+    is_content = path.lower().endswith(MARKDOWN + ATTACHMENTS) and path != LINK_LOG
+    return is_content and path.startswith(("wiki/", CONVERSATIONS))
 
 
 def memory_path(name: str, day: str) -> str:

@@ -7,7 +7,7 @@ lists the paths involved, and `settle` brings them into agreement with HEAD, whi
 import json
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import pygit2
@@ -22,6 +22,7 @@ from linkgit.store.workspace import Workspace
 
 JOURNAL = "write.journal"
 _MANY_OBJECTS = 200
+_LARGE_BYTES = 64 * 1024
 _GIT_WAIT_SECONDS = 3
 
 
@@ -78,13 +79,16 @@ def _settle_files(workspace: Workspace, repo: Repository, changes: Sequence[Chan
 
 
 def _write_blobs(workspace: Workspace, repo: Repository, contents: Mapping[str, bytes]) -> None:
-    in_bulk = sum(blob not in repo for blob in contents) > _MANY_OBJECTS
-    with git.unflushed() if in_bulk else nullcontext():
-        for blob, data in contents.items():
-            if blob not in repo:
+    """Many small ones are flushed as one pack. Large ones stay loose, since looking for their deltas is slow."""
+    new = [data for blob, data in contents.items() if blob not in repo]
+    if len(small := [data for data in new if len(data) < _LARGE_BYTES]) > _MANY_OBJECTS:
+        with git.unflushed():
+            for data in small:
                 repo.create_blob(data)
-    if in_bulk:
         packing.pack_loose(workspace, repo)
+        new = [data for data in new if len(data) >= _LARGE_BYTES]
+    for data in new:
+        repo.create_blob(data)
 
 
 def _stage_file(workspace: Workspace, number: int, path: str, data: bytes) -> None:

@@ -13,7 +13,16 @@ from linkgit.memory.values import as_text
 from linkgit.memory.words import significant
 from linkgit.store import link_log
 from linkgit.store.captures import STORED, read_proposals, write_proposals
-from linkgit.store.layout import CAPTURES, GENERATED, HANDOFFS, LINK_LOG, LINK_OPERATIONS, UNSAVED_EDITS, is_memory
+from linkgit.store.layout import (
+    CAPTURES,
+    CONVERSATIONS,
+    GENERATED,
+    HANDOFFS,
+    LINK_LOG,
+    LINK_OPERATIONS,
+    UNSAVED_EDITS,
+    is_memory,
+)
 
 FORGOTTEN = "[forgotten memory]"
 # Anything shorter is too likely to stand elsewhere by chance.
@@ -57,7 +66,9 @@ class Scrubber:
         with suppress(PageError):
             if is_memory(path):
                 return self._page(data)
-            if path.startswith((LINK_LOG, *GENERATED, CAPTURES, HANDOFFS, ".link-usage", ".link-team-imports")):
+            if path.startswith(
+                (LINK_LOG, *GENERATED, CAPTURES, HANDOFFS, CONVERSATIONS, ".link-usage", ".link-team-imports")
+            ):
                 text, encoding = decode_text(data)
                 clean = self._record(path, text)
                 return None if text and not clean and path.startswith(CAPTURES) else clean.encode(encoding)

@@ -42,7 +42,7 @@ class Transaction(Changeset):
 
 @contextmanager
 def transaction(workspace: Workspace, actor: Actor, *, create: bool = False) -> Iterator[Transaction]:
-    workspace = Workspace(workspace.root)  # A write trusts no watcher; it looks at the files.
+    workspace = workspace._replace(watched_stamps=None)  # A write trusts no watcher; it looks at the files.
     if not create:
         workspace.require()
     if not workspace.is_adopted():

@@ -16,6 +16,7 @@ FORMAT = 1
 class Workspace(NamedTuple):
     root: Path
     watched_stamps: Callable[[], dict[str, int]] | None = None  # Stands in for a scan of the files; see `watch`.
+    report: Callable[[str], None] = lambda step: None  # Told how long work is going, and "" when it is over.
 
     @classmethod
     def find(cls, target: str | os.PathLike[str] | None = None) -> "Workspace":

@@ -6,13 +6,19 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pygit2 import Commit, Repository
 
 from linkgit.errors import LinkError
 from linkgit.store.scan import stamp_of
+from linkgit.sync.bucket import endpoint_in_environment
 from linkgit.sync.transport import Push, Transport, without_credentials
 
+if TYPE_CHECKING:
+    from linkgit.sync.bucket_transport import BucketTransport
+
+_ENDPOINT = "remote.origin.endpoint"
 _MOST_ATTEMPTS = 12
 _LOCK_SECONDS = 3  # A running git holds a ref for milliseconds.
 
@@ -36,6 +42,8 @@ def set_origin(repo: Repository, url: str) -> bool:
         raise LinkError(f"This already syncs with {without_credentials(existing)}.", f"To really change that: {change}")
     if not existing:
         repo.remotes.create("origin", url)
+    if url.startswith("s3://") and (endpoint := endpoint_in_environment()):
+        repo.config[_ENDPOINT] = endpoint  # Else a shell without the variable would send everything to Amazon.
     return not existing
 
 
@@ -47,11 +55,20 @@ def attempts() -> Iterator[int]:
     raise LinkError("The remote kept changing, or is locked, so nothing was pushed.", "Sync again.", synced=False)
 
 
+def _transport(repo: Repository, may_prompt: bool, progress: Callable[[str], None]) -> "Transport | BucketTransport":
+    if not (url := origin_url(repo)).startswith("s3://"):
+        return Transport(Path(repo.path), url, may_prompt, progress)
+    from linkgit.sync.bucket_transport import BucketTransport
+
+    endpoint = repo.config[_ENDPOINT] or "" if _ENDPOINT in repo.config else ""
+    return BucketTransport(Path(repo.path), url, endpoint, progress)
+
+
 class Remote:
     def __init__(self, repo: Repository, *, may_prompt: bool, progress: Callable[[str], None]) -> None:
         self._repo = repo
         self._local = str(repo.references["HEAD"].target).removeprefix("refs/heads/")
-        self.transport = Transport(Path(repo.path), origin_url(repo), may_prompt, progress)
+        self.transport = _transport(repo, may_prompt, progress)
         key = f"branch.{self._local}.merge"
         self.is_known = key in repo.config
         self.branch = (repo.config[key] or "").removeprefix("refs/heads/") if self.is_known else self._local

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
 from pathlib import Path
@@ -61,7 +61,7 @@ class Transport(NamedTuple):
     url: str
     may_prompt: bool = False
     progress: Callable[[str], None] = lambda line: None
-    env: Mapping[str, str] = {}
+    warnings: Sequence[str] = ()
 
     def branches(self) -> dict[str, str]:
         """The remote's branches with their commits, its default branch first."""
@@ -70,11 +70,11 @@ class Transport(NamedTuple):
         default = re.search(r"(?m)^ref: refs/heads/(.*)\tHEAD$", listing)
         return dict(sorted(found.items(), key=lambda branch: not default or branch[0] != default[1]))
 
-    def fetch(self, branch: str, into: str = "") -> bool:
+    def fetch(self, branch: str, into: str = "", env: Mapping[str, str] = {}) -> bool:
         """Returns False if the remote has no such branch yet."""
         options = ("--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
         for _ in range(5):  # A git that a killed sync left running may hold the ref for a moment.
-            code, said = self._run("fetch", *options, "origin", f"+refs/heads/{branch}:{into}".rstrip(":"))
+            code, said = self._run("fetch", *options, "origin", f"+refs/heads/{branch}:{into}".rstrip(":"), env=env)
             if not re.search(_RACE, said):
                 break
             time.sleep(0.2)
@@ -107,9 +107,8 @@ class Transport(NamedTuple):
         cause = f"Could not sync with {without_credentials(self.url)}: {meaning}."
         return LinkError(cause, f"{hint} Your memories are safe here.\ngit said: {_gist(said)}", synced=False)
 
-    def _run(self, *arguments: str) -> tuple[int, str]:
-        env = {name: value for name, value in os.environ.items() if name.removeprefix("GIT_") not in _FOREIGN}
-        env |= {"LC_ALL": "C", **({} if self.may_prompt else _UNATTENDED), **self.env}
+    def _run(self, *arguments: str, env: Mapping[str, str] = {}) -> tuple[int, str]:
+        env = {**git_environment(), **({} if self.may_prompt else _UNATTENDED), **env}
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
         try:
             process = subprocess.Popen(
@@ -138,6 +137,10 @@ class Transport(NamedTuple):
             _stop(process)
             said.append(f"The remote was silent for {SILENCE_SECONDS} seconds.")
         return process.wait(), "".join(said)
+
+
+def git_environment() -> dict[str, str]:
+    return {name: it for name, it in os.environ.items() if name.removeprefix("GIT_") not in _FOREIGN} | {"LC_ALL": "C"}
 
 
 def without_credentials(text: str) -> str:

@@ -1,0 +1,27 @@
+"""What any page of the wiki is, for the graph and for search."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from linkgit.memory.linking import SHARED
+
+
+class Section(NamedTuple):
+    heading: str  # With those above it: "Setup > Linux".
+    line: int
+    text: str
+
+
+class Note(NamedTuple):
+    path: str
+    title: str
+    type: str = "note"
+    agent: str = SHARED
+    project: str = ""
+    maturity: str = ""
+    summary: str = ""
+    tags: Sequence[str] = ()
+    aliases: Sequence[str] = ()
+    cites: Sequence[str] = ()  # Files in raw/.
+    raw_hash: str = ""  # Of the file that linkgit made it from.
+    faults: Sequence[Sequence[str]] = ()  # (code, message)

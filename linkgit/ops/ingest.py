@@ -1,0 +1,174 @@
+"""Making source pages of raw files: first a plan, then one commit."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from linkgit.errors import LinkError
+from linkgit.memory.injection import injection_labels
+from linkgit.memory.names import free_name, name_of, slug
+from linkgit.ops import Actor, Result, Workspace
+from linkgit.store.files import read_file
+from linkgit.store.index import Index, reading
+from linkgit.store.layout import is_safe
+from linkgit.store.patterns import scanner
+from linkgit.store.transaction import transaction
+from linkgit.wiki.adapters import ADAPTERS, BY_SUFFIX
+from linkgit.wiki.raw_files import SEEDS, files_under, looks_like_credentials, sources_in
+from linkgit.wiki.source_pages import SOURCES, is_untouched, source_page
+
+
+class Options(NamedTuple):
+    adapter: str = ""  # By default, each file's ending decides.
+    exclude: Sequence[str] = ()
+    replace_unmanaged: bool = False
+    prune: bool = False
+
+
+DEFAULTS = Options()
+
+
+def ingest(
+    workspace: Workspace, source: str, actor: Actor, options: Options = DEFAULTS, *, apply: bool = False
+) -> Result:
+    """`source` is a file or a folder. One from outside the workspace is copied to raw/ first."""
+    if options.adapter and options.adapter not in ADAPTERS:
+        raise LinkError(f'"{options.adapter}" is not an adapter.', f"Choose one of {', '.join(ADAPTERS)}.")
+    workspace.require()
+    top, files = _files(workspace, source, options)
+    if not apply:
+        with reading(workspace) as index:
+            plan = _Plan(index, lambda path: read_file(workspace.root / path), options).made(top, files)
+    else:
+        with transaction(workspace, actor) as tx:
+            plan = _Plan(tx.index, tx.read, options).made(top, files)
+            for path, data in plan.writes.items():
+                tx.write(path, data)
+            tx.commit("ingest", scanner(workspace).redact(top), [])
+    changed = sum(change["action"] != "unchanged" for change in plan.changes)
+    flags = ["--adapter", options.adapter] * bool(options.adapter) + ["--prune"] * options.prune
+    flags += [word for it in options.exclude for word in ("--exclude", it)] + [
+        "--replace-unmanaged"
+    ] * options.replace_unmanaged
+    return {
+        "source": top,
+        "adapter": options.adapter,
+        "applied": apply,
+        "can_apply": not plan.conflicts,
+        "output_count": len(plan.changes),
+        "changed_count": changed,
+        **{key: getattr(plan, key) for key in ("changes", "conflicts", "errors", "left_over", "warnings")},
+        "next": workspace.command("ingest", source, *flags, "--apply") if changed and not apply else "",
+    }
+
+
+def _files(workspace: Workspace, source: str, options: Options) -> tuple[str, dict[str, Path]]:
+    """The source's place in raw/, and each of its files by its own place there."""
+    inside, given = workspace.root / source, Path(os.path.expanduser(source))
+    place = (inside if inside.exists() and not given.exists() else given).resolve()
+    if not place.exists():
+        raise LinkError(
+            f"There is no file or folder {source}.", f"See what waits with: {workspace.command('ingest-status')}"
+        )
+    if place.is_relative_to(workspace.root / "raw"):
+        top = place.relative_to(workspace.root).as_posix()
+        files = {path: workspace.root / path for path in (sources_in(workspace, place) if place.is_dir() else [top])}
+    elif place.is_relative_to(workspace.root) or workspace.root.is_relative_to(place):
+        raise LinkError(f"{place} overlaps the workspace.", "Name a file in raw/, or one outside the workspace.")
+    else:
+        found = files_under(place) if place.is_dir() else [place]
+        top, files = f"raw/{place.name}", {f"raw/{it.relative_to(place.parent).as_posix()}": it for it in found}
+    if place.is_dir():
+        files = {
+            path: it for path, it in files.items() if it.suffix.lower() in BY_SUFFIX and not path.startswith(SEEDS)
+        }
+    return top, files
+
+
+class _Plan:
+    def __init__(self, index: Index, read: Callable[[str], bytes | None], options: Options) -> None:
+        self._workspace, self._read, self._options = index.workspace, read, options
+        graph = index.graph()
+        self._made_from = {it.path: it.cites[0] for it in map(graph.note, graph.rows("cites")) if it.raw_hash}
+        self._excluded = {slug(group) for group in options.exclude}
+        self.writes: dict[str, bytes | None] = {}
+        self.changes: list[Result] = []
+        self.conflicts: list[Result] = []
+        self.errors: list[Result] = []
+        self.warnings: list[Result] = []
+        self.left_over: list[str] = []
+
+    def made(self, top: str, files: dict[str, Path]) -> "_Plan":
+        for done, (raw_path, file) in enumerate(files.items()):
+            self._workspace.report(f"Reading: {done:,} of {len(files):,} files")
+            try:
+                self._add(raw_path, file)
+            except (LinkError, OSError) as error:
+                reason = (
+                    " ".join(str(error).split())
+                    if isinstance(error, LinkError)
+                    else f"It was not read: {error.strerror}."
+                )
+                self.errors.append({"path": raw_path.encode(errors="replace").decode(), "reason": reason})
+        self._workspace.report("")
+        kept = {it["path"] for it in (*self.changes, *self.conflicts)}
+        failed = {it["path"] for it in self.errors}
+        for path, raw_path in list(self._made_from.items()):
+            is_gone = raw_path in files or not (self._workspace.root / raw_path).exists()
+            if f"{raw_path}/".startswith(f"{top}/") and is_gone and path not in kept and raw_path not in failed:
+                self._put(path, raw_path, None) if self._options.prune else self.left_over.append(path)
+        return self
+
+    def _add(self, raw_path: str, file: Path) -> None:
+        if looks_like_credentials(raw_path.rpartition("/")[2]) or not is_safe(raw_path) or not raw_path.isprintable():
+            raise LinkError(
+                "Its name looks like that of a file of credentials, or is not plain.", "If it is none, rename it."
+            )
+        if not (adapter := self._options.adapter or BY_SUFFIX.get(file.suffix.lower())):
+            raise LinkError(
+                f"No adapter reads {file.suffix or 'such'} files.", f"Pass --adapter with one of {', '.join(ADAPTERS)}."
+            )
+        raw, screen = read_file(file) or b"", scanner(self._workspace)
+        if self._read(raw_path) not in (None, raw) and not self._options.replace_unmanaged:
+            raise LinkError("raw/ holds another file of that name.", "Rename it, or pass --replace-unmanaged.")
+        documents = [it for it in ADAPTERS[adapter](raw_path, raw) if not self._is_excluded(it.group)]
+        stem, taken = str(PurePosixPath(raw_path[4:]).with_suffix("")), set[str]()
+        paths = [self._place(screen.redact(f"{stem} {it.part and it.title}"), raw_path, taken) for it in documents]
+        names = {document.part: name_of(paths[at]) for at, document in enumerate(documents)}
+        pages = {}
+        for at, document in enumerate(documents):
+            text = "\n".join((document.title, document.url, document.markdown))
+            found = {"secrets_redacted": screen.labels(text), "injection_warnings": injection_labels(text)}
+            if found["secrets_redacted"]:
+                title, markdown, url = map(screen.redact, (document.title, document.markdown, document.url))
+                document = document._replace(title=title, markdown=markdown, url=url)
+            self.warnings += [{"path": paths[at], key: labels} for key, labels in found.items() if labels]
+            links = [names[part] for part in document.related if part in names and part != document.part]
+            pages[paths[at]] = source_page(document, raw_path, raw, links=links)
+        self.writes[raw_path] = raw
+        for path, page in pages.items():
+            self._put(path, raw_path, page)
+
+    def _is_excluded(self, group: str) -> bool:
+        return bool(group) and not self._excluded.isdisjoint((slug(group), slug(group.partition(" / ")[0])))
+
+    def _place(self, title: str, raw_path: str, taken: set[str]) -> str:
+        def is_taken(name: str) -> bool:
+            path = f"{SOURCES}{name}.md"
+            return path in taken or self._made_from.get(path, raw_path) != raw_path
+
+        taken.add(place := f"{SOURCES}{free_name(title, is_taken)}.md")
+        return place
+
+    def _put(self, path: str, raw_path: str, page: bytes | None) -> None:
+        old = self._read(path)
+        if old is not None and old != page and not is_untouched(old) and not self._options.replace_unmanaged:
+            self.conflicts.append(
+                {"path": path, "reason": "Somebody wrote or edited it; --replace-unmanaged replaces it."}
+            )
+            return
+        action = "unchanged" if old == page else "delete" if page is None else "create" if old is None else "update"
+        self.changes.append({"path": path, "raw": raw_path, "action": action})
+        self.writes[path] = page
+        self._made_from[path] = raw_path

@@ -1,0 +1,103 @@
+"""Writing and reading a note."""
+
+from linkgit.errors import LinkError
+from linkgit.memory.claim import tidy
+from linkgit.memory.injection import injection_labels
+from linkgit.memory.inputs import check_line, printable
+from linkgit.memory.linking import SHARED, TITLE
+from linkgit.memory.names import free_name, slug
+from linkgit.memory.note_reading import MAX_NOTE_BYTES, open_note
+from linkgit.memory.page import Page
+from linkgit.ops import Actor, Result, Workspace, gate
+from linkgit.ops.graph import node, opened
+from linkgit.ops.search import SOURCE_MATERIAL
+from linkgit.store.files import read_file
+from linkgit.store.graph import BROKEN, MEMORY
+from linkgit.store.layout import MARKDOWN
+from linkgit.store.patterns import scanner
+from linkgit.store.transaction import Transaction, transaction
+from linkgit.wiki.adapters import as_heading
+from linkgit.wiki.neighbourhood import page_named
+
+PIECE_CHARS = 6000
+
+
+def add_note(
+    workspace: Workspace,
+    title: str,
+    content: str,
+    actor: Actor,
+    *,
+    agent: str = "",
+    replace: bool = False,
+    append: bool = False,
+    allow_secret: bool = False,
+    create: bool = False,
+) -> Result:
+    """Save a note in a namespace, in one commit. One of that title is changed only with `replace` or `append`."""
+    title, agent = check_line("title", title), free_name(check_line("agent", agent) or SHARED, lambda name: False)
+    if len(content) > MAX_NOTE_BYTES // 4:
+        raise LinkError(f"The note is longer than {MAX_NOTE_BYTES // 4:,} characters.", "Split it.")
+    if not title or not (content := tidy(printable("content", content))).strip():
+        raise LinkError("A note needs a title and some content.", 'Pass --content "TEXT" or --content-file FILE.')
+    gate.check_secrets(workspace, {"title": title, "agent": agent})
+    gate.check_secrets(workspace, {"content": content}, allowed=allow_secret)
+    with transaction(workspace, actor, create=create or workspace.is_default()) as tx:
+        path = _place(tx, title, agent)
+        old, new = tx.read(path), _page(title, agent, content)
+        if old is not None and append:
+            page = Page.parse(old, most_bytes=MAX_NOTE_BYTES)
+            new = page.with_body(f"{tidy(page.body)}\n\n{content}").to_bytes()
+        elif old is not None and old != new:
+            if not replace:
+                hint = "Add to it with --append, or replace it with --replace."
+                raise LinkError(f'{path} holds "{title}" already.', hint, created=False, path=path)
+            actor.needs_person(
+                f"Replace {path} with this?\n\n{content[:2000]}", workspace.command("add", title, "--replace")
+            )
+        tx.write(path, new)
+        changed = tx.commit("add", path.removeprefix("wiki/"), [])
+        unresolved = tx.index.graph().links(f"a.path = :path AND {BROKEN}", path=path)
+    return {
+        "created": old is None,
+        "updated": changed and old is not None,
+        "path": path,
+        "title": title,
+        "agent": agent,
+        "broken_links": list(dict.fromkeys(link["target"] for link in unresolved)),
+        "injection_warnings": injection_labels(content),
+    }
+
+
+def read_page(workspace: Workspace, name: str, *, agent: str = "", offset: int = 0, chars: int = PIECE_CHARS) -> Result:
+    """A piece of a note's text, without secrets."""
+    with opened(workspace, agent) as graph:
+        note = graph.note(page_named(graph, name))
+    if note.type == MEMORY or not note.path.lower().endswith(MARKDOWN):
+        raise LinkError(f"{note.path} is not a note.", "A memory is read with recall or show.")
+    body = open_note(read_file(workspace.root / note.path) or b"")[0].body
+    return node(note) | {"note": SOURCE_MATERIAL} | piece_of(scanner(workspace).redact(tidy(body)), offset, chars)
+
+
+def piece_of(text: str, offset: int, chars: int) -> Result:
+    piece, end = text[max(0, offset) :][:chars], max(0, offset) + chars
+    warnings = {"injection_warnings": labels} if (labels := injection_labels(piece)) else {}
+    return {"text": piece, **warnings, "total_chars": len(text), **({"next_offset": end} if end < len(text) else {})}
+
+
+def _place(tx: Transaction, title: str, agent: str) -> str:
+    """That of the namespace's note with this title, else a free one. "C#" and "C++" share a slug, and are two."""
+    graph, folder = tx.index.graph(agent), f"wiki/agents/{agent}/"
+    for it in graph.candidates(title):
+        if it.how == TITLE and it.name.casefold() == title.casefold() and it.path.startswith(folder):
+            return it.path
+    taken = {file.stem.casefold() for file in (tx.workspace.root / folder).glob("*")}
+    return f"{folder}{free_name(slug(title) or 'note', taken.__contains__)}.md"
+
+
+def _page(title: str, agent: str, content: str) -> bytes:
+    """Content that comes with frontmatter keeps it."""
+    page = open_note(content.encode())[0]
+    body = tidy(page.body)
+    body = body if body.startswith("# ") else f"# {as_heading(title)}\n\n{body}"
+    return page.with_fields({"title": title, "agent": agent}).with_body(body).to_bytes()

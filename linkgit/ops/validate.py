@@ -1,0 +1,70 @@
+"""Checking every page: that it can be read, that its links lead somewhere, and that it holds no secret."""
+
+import json
+
+from linkgit.memory import dates, policy
+from linkgit.memory.names import slug
+from linkgit.ops import Result, Workspace
+from linkgit.store.files import blob_id, read_file
+from linkgit.store.graph import BROKEN, Graph
+from linkgit.store.index import Filter, Index, reading
+from linkgit.store.patterns import scanner
+
+_WARNINGS = ("missing_summary",)
+
+
+def validate(workspace: Workspace, *, strict: bool = False, agent: str = "", limit: int = 200) -> Result:
+    """With `strict`, a warning fails it too. Orphans are counted, and are no fault."""
+    with reading(workspace) as index:
+        graph = index.graph(slug(agent))
+        found = validation(index, graph, strict=strict, limit=limit)
+        return {"wiki": str(workspace.root / "wiki"), "strict": strict, **found, "orphan_count": len(graph.orphans())}
+
+
+def validation(index: Index, graph: Graph, *, strict: bool = False, limit: int = 50) -> Result:
+    today, redact = dates.today(), scanner(index.workspace).redact
+    errors = [
+        finding(memory.path, issue.code, issue.message)
+        for memory in index.memories(Filter(urgent_on=today))
+        for issue in policy.issues(memory, today)
+        if issue.suggested_action == "edit" and issue.code != "needs_update"
+    ]
+    errors += [finding(path, "secret_value", f"Holds a secret: {kinds}.") for path, kinds in _secrets(index, graph)]
+    faults = [finding(note.path, *fault) for note in map(graph.note, graph.rows("has_faults")) for fault in note.faults]
+    errors += [it for it in faults if it["code"] not in _WARNINGS]
+    warnings = [it | {"severity": "warning"} for it in faults if it["code"] in _WARNINGS]
+    broken = graph.count_links(BROKEN)
+    count = len(errors) + broken
+    errors += [
+        finding(it["source"], "dead_wikilink", f"Line {it['line']} links to {redact(it['target'])}, which is no page.")
+        for it in graph.links(BROKEN, limit=limit)
+    ]
+    return {
+        "checked": True,
+        "passed": not count and not (strict and warnings),
+        "error_count": count,
+        "warning_count": len(warnings),
+        "finding_count": count + len(warnings),
+        "broken_link_count": broken,
+        "error_codes": sorted({it["code"] for it in errors}),
+        "warning_codes": sorted({it["code"] for it in warnings}),
+        "findings": (errors + warnings)[:limit],
+    }
+
+
+def finding(path: str, code: str, message: str) -> Result:
+    return {"path": path, "code": code, "severity": "error", "message": message}
+
+
+def _secrets(index: Index, graph: Graph) -> list[tuple[str, str]]:
+    """Scanning is too slow for the index, so each version of a note is scanned here, once."""
+    workspace, known = index.workspace, graph.secrets()
+    due, scanned = [path for path, kinds in known.items() if kinds is None], []
+    for done, path in enumerate(due, 1):
+        data = read_file(workspace.root / path) or b""
+        known[path] = kinds = ", ".join(scanner(workspace).labels(data.decode(json.detect_encoding(data), "replace")))
+        scanned.append((kinds, path, blob_id(data)))
+        workspace.report(f"Looking for secrets: {done:,} of {len(due):,} pages")
+    workspace.report("")
+    graph.note_secrets(scanned)
+    return [(path, kinds) for path, kinds in sorted(known.items()) if kinds]
