@@ -217,7 +217,8 @@ LINKS_TOOLS = """link_status link_operations starter_prompts migrate_wiki valida
     query_link memory_brief recall_memory search_wiki remember_memory update_memory review_memory explain_memory
     archive_memory restore_memory forget_memory set_memory_visibility memory_profile memory_audit memory_wins
     memory_inbox memory_log propose_memories capture_inbox capture_session delete_capture accept_capture
-    redact_capture get_context get_pages get_backlinks get_graph get_graph_summary rebuild_index rebuild_backlinks""".split()
+    redact_capture get_context get_pages get_backlinks get_graph get_graph_summary
+    rebuild_index rebuild_backlinks""".split()
 
 
 async def test_notes_and_the_graph_in_pages_of_results(lnk):

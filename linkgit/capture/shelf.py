@@ -78,6 +78,10 @@ class Shelf:
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             replace_file(file, data, scratch=self.workspace.state)
 
+    def files_of(self, name: str) -> dict[str, bytes | None]:
+        """All that settling one of a capture's proposals can change here."""
+        return {path: read_file(self.workspace.root / path) for path in (self.path_of(name), _RECORD)}
+
     def record(self, fingerprints: Iterable[str]) -> None:
         if new := set(fingerprints) - self.recorded:
             self.recorded |= new

@@ -26,10 +26,10 @@ Decorator = Callable[[Callable[..., Any]], Any]
 # Most used first.
 _MODULES = (
     *("read", "write", "notes", "graph", "compile", "stale", "sync", "review", "capture", "session"),
-    *("history", "workspace", "agents", "backup", "semantic", "sources", "health"),
+    *("history", "workspace", "agents", "backup", "semantic", "sources", "health", "viewer"),
 )
 _SECTIONS = {
-    "Every day": ("remember", "recall", "review", "list", "show", "edit", "archive-memory", "forget-memory"),
+    "Every day": ("remember", "recall", "review", "serve", "list", "show", "edit", "archive-memory", "forget-memory"),
     "Notes": ("add", "search", "context", "ingest"),
     "In a code repository": ("stale", "why", "compile", "git-hooks", "enforce"),
     "History": ("log", "diff", "blame", "undo"),

@@ -126,4 +126,4 @@ def try_(folder: str, force: bool, serve: bool, port: int) -> Result:
 
     with Progress("Making the sample"):
         result = try_it(Workspace.find(folder), force=force)
-    return then_serve(result, port) if serve else result
+    return then_serve(_tour(result), result, port) if serve else result

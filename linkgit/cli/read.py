@@ -105,20 +105,17 @@ def _state(memory: Result) -> str:
 @click.option("--all", "--include-archived", "everything", is_flag=True, help="Archived ones and other projects' too.")
 @click.option("--tag", default="", help="Only those with this tag.")
 @limit_option(10**9)
+@_as_of
 @type_option
 @project_option
-def list_(
-    workspace: Workspace, everything: bool, tag: str, limit: int, memory_type: str | None, project: str
-) -> Result:
+def list_(workspace: Workspace, memory_type: str | None, **options: Any) -> Result:
     """List memories, newest first.
 
     Example: lnk list --type decision
     """
     from linkgit.ops.browse import list_memories
 
-    return list_memories(
-        workspace, limit=limit, project=project, memory_type=memory_type or "", tag=tag, everything=everything
-    )
+    return list_memories(workspace, memory_type=memory_type or "", **options)
 
 
 def _details(memory: Result) -> str:

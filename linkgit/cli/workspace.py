@@ -92,7 +92,7 @@ def proof(folder: str, force: bool, serve: bool, port: int) -> Result:
     from linkgit.ops.proof import proof
 
     result = proof(Workspace.find(folder), force=force)
-    return then_serve(result, port) if serve else result
+    return then_serve(_proof(result), result, port) if serve else result
 
 
 @command("version", lambda result: f"linkgit {result['version']}", finds_workspace=False)

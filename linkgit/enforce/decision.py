@@ -13,6 +13,7 @@ from linkgit.enforce.wrappers import all_commands
 _APPROVES = (
     *("review-memory", "resolve", "restore-memory", "set-memory-visibility", "forget-memory --confirm"),
     *("compile --include-private", "--allow-secret", "sync --remote", "team-sync --remote"),
+    *("--allow-sensitive", "snapshot --include-private-memories", "bar --approve", "serve", "server"),
 )
 _ENDS_RULES = (
     *("enforce --clear", "enforce --rule", "archive-memory", "remember --supersedes", "undo"),

@@ -1,7 +1,6 @@
 """Putting the tools, prompts and resources on an MCP server."""
 
 import inspect
-import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -17,7 +16,7 @@ from linkgit.mcp import full, prompts, slim
 from linkgit.mcp.call import Call, run
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.packet import budget_chars, dumps
-from linkgit.ops.semantic import embed_all
+from linkgit.ops.semantic import warm_up
 from linkgit.ops.setup import watched
 from linkgit.settings import is_switched_off
 
@@ -29,14 +28,9 @@ _ERASES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_worl
 
 
 def serve(workspace: Workspace, surface: str) -> None:
-    threading.Thread(target=_warm_up, args=[workspace], daemon=True).start()
+    workspace = Workspace(workspace.root)  # A client shows no progress.
+    warm_up(workspace)
     Server(watched(workspace), surface).run()
-
-
-def _warm_up(workspace: Workspace) -> None:
-    """Load the models and make any missing vectors, before the first recall needs them."""
-    with suppress(LinkError, OSError):
-        embed_all(workspace)
 
 
 class Server(MCPServer[Any]):

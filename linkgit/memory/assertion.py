@@ -16,7 +16,8 @@ def _set(text: str) -> frozenset[str]:
 
 _NEGATIONS = _set(
     """not no never nobody none avoid stop stopped without forbidden prohibited banned disallowed disable disabled
-    dislike hate dropped optional excluded exclude skip removed retired discontinued unsupported unnecessary"""
+    dislike hate dropped optional excluded exclude skip removed retired discontinued unsupported unnecessary
+    unsafe unavailable"""
 )
 # With one of these, a second value stands beside the first rather than against it.
 _BESIDE = _set("also too additionally another well except exception exempt unless evaluating might fallback other")
@@ -34,7 +35,7 @@ _LIGHT = """always ever now currently enable allow use prefer like want user eve
     exactly per time via default job cadence schedule back down switch move migrate upgrade downgrade raise lower cut
     reduce increase bump change replace extend shorten double halve push rewrite become instead longer turn rename
     permit able day land define whole full
-    enough basis"""
+    enough basis decide agree choose settle opt pick stick"""
 _SAME = """
     owned=owner=ownership=responsible retain=retention expire=expiry=lifetime=ttl approve=approval deploy=deployment
     pay=payout sync=synchronise delete=purge authenticate=authentication=auth=login database=db production=prod

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from linkgit.memory.words import significant
+
 _TOKEN = re.compile(r"`[^`]+`|\d{1,3}(?:,\d{3})+|(?<![\w-])--?\w[\w.-]*|[\w#@$€£~/](?:[\w#@./:+-]*[\w#+])?%?|[<>≤≥,]")
 _BREAK = re.compile(r"(?i)[;—–]| - |, (?:so|but|and|then)\b")
 _REASON = re.compile(
@@ -19,14 +21,14 @@ _LATELY = re.compile(
     r"|from now on|going forward|any ?more|in the (?:spring|summer|autumn|fall)|(?:instead of|rather than) \S+)"
 )
 _CHANGE = frozenset(
-    """now switched moved migrated upgraded downgraded raised lowered cut reduced increased bumped changed replaced
+    """now switched moved migrated upgraded downgraded raised lowered reduced increased bumped changed replaced
     extended shortened doubled halved pushed rewrote rewritten become became instead longer stopped dropped removed
-    retired turned renamed took new""".split()
+    retired turned renamed took stretched""".split()
 )
 _RESPELLED = {
     r"\b(?:ca|wo)n['’]t\b|\bcannot\b|n['’]t\b": " not",
     r"['’]s\b": "",
-    r"\b(?:(?:turn|switch)\w* off|(?:is|are|stays?) off|no longer)\b": "not",
+    r"\b(?:(?:turn|switch)\w* off|(?:is|are|stays?) off|no longer|off limits|leaves? out|left out)\b": "not",
     r"\btim(?:e|es|ed) out\b": "timeout",
     r"\b(?:log|sign)s?[ -]in\b": "login",
     r"\bsign(?:s|ed)?[ -]off\b": "approval",
@@ -48,12 +50,16 @@ class Sentence(NamedTuple):
     clauses: list[list[str]]
     lead_in: str  # Such as "After the outage,".
     is_plain: bool  # It is one clause and nothing else.
+    stems: frozenset[str]  # With those of the reasons that were left out.
     is_news: bool  # It tells of a change, so it may be worded quite unlike what it replaces.
 
 
 def cut(sentence: str) -> Sentence:
     sentence = sentence[:_MOST_CHARS]
-    is_news = bool(_CHANGE.intersection(re.findall(r"[a-z]+", sentence.lower())) or _LATELY.search(sentence))
+    is_news = bool(
+        _CHANGE.intersection(re.findall(r"[a-z]+", sentence.lower().replace("we cut", "reduced")))
+        or _LATELY.search(sentence)
+    )
     lead_in = found[0] if (found := _LEAD_IN.match(sentence)) else ""
     text = _LATELY.sub("", sentence.removeprefix(lead_in))
     if is_news:
@@ -64,4 +70,5 @@ def cut(sentence: str) -> Sentence:
         text = re.sub(pattern, spelling, text, flags=re.IGNORECASE)
     clauses = [_TOKEN.findall(_REASON.sub("", clause)) for clause in _BREAK.split(text)]
     is_plain = len(clauses) == 1 and not lead_in and not _REASON.search(text)
-    return Sentence([it for it in clauses[:_MOST_CLAUSES] if len(it) > (len(clauses) > 1)], lead_in, is_plain, is_news)
+    kept = [it for it in clauses[:_MOST_CLAUSES] if len(it) > (len(clauses) > 1)]
+    return Sentence(kept, lead_in, is_plain, frozenset(significant(sentence)), is_news)

@@ -89,7 +89,8 @@ def _same_subject(a: Assertion, b: Assertion, names_apart: Sequence[Name], *, sl
     if not shared:
         return not ours and not theirs and any(name.kind in EXCLUSIVE for name in a.names)
     if not ours and not theirs:
-        return len(shared) >= 2 or any(side.sentence.is_plain for side in (a, b))
+        is_alike = len(shared) >= 2 or len(a.sentence.stems & b.sentence.stems) >= 3
+        return is_alike or any(side.sentence.is_plain for side in (a, b))
     if len(shared) < max(2, len(ours), len(theirs)):
         return is_news and len(ours + theirs) == 1 and all(side.sentence.is_plain for side in (a, b))
     if ours and theirs:

@@ -114,6 +114,11 @@ def objection_to_compiling(memory: Memory, today: str, *, include_private: bool 
     return objection_to_sharing(memory)
 
 
+def may_export(memory: Memory, *, include_private: bool) -> bool:
+    """Whether a served memory may go into a static copy of the wiki."""
+    return memory.approved and (include_private or memory.visibility != PRIVATE)
+
+
 def clashes(memory: Memory) -> list[str]:
     return [name for name in (memory.contradicts, memory.duplicates) if name]
 

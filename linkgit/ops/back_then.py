@@ -58,7 +58,7 @@ def search_then(
     meaning: Meaning,
 ) -> list[tuple[Hit, str]]:
     """Each hit, with a caution if it could be taken for today's or for that time's and is not."""
-    day, reworded = then.moment[:10], _rewind(index, then.moment)
+    day, reworded = then.moment[:10], rewind(index, then.moment)
     by_time: Weigh | None = None
     if then.period:
         question, where, by_time = then.period.rest, where._replace(lasting_to=day), by_period(then.period)
@@ -89,7 +89,7 @@ def described(then: Then | None) -> Result:
     return {"as_of": day, "temporal": {"phrase": phrase, "as_of": day, "residual_query": rest, "unresolved_event": ""}}
 
 
-def _rewind(index: Index, moment: str) -> set[str]:
+def rewind(index: Index, moment: str) -> set[str]:
     """Returns the ids of the memories that read differently today."""
     if moment >= dates.now():
         return set()

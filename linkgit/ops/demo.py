@@ -67,7 +67,13 @@ def demo(workspace: Workspace, *, force: bool = False) -> Result:
     )
     _commit(code, _AUTH.format(3600), "Let tokens last an hour")
     sandbox.seal(workspace, "demo")
-    commands = [("log",), ("stale", "--repo", str(code)), ("review",), ("search", "checkout outage"), ("serve",)]
+    commands = [
+        ("log",),
+        ("stale", "--repo", str(code)),
+        ("review",),
+        ("search", "checkout outage"),
+        ("serve", "--repo", str(code)),
+    ]
     return {
         "target": str(workspace.root),
         "created": True,

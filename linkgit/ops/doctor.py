@@ -7,13 +7,9 @@ import stat
 from collections.abc import Iterator
 
 from linkgit import __version__
-from linkgit.agents.launch import is_our_server
-from linkgit.agents.site import Site
-from linkgit.agents.table import AGENTS
-from linkgit.agents.wiring import Wiring
-from linkgit.errors import LinkError
 from linkgit.ops import Actor, Result, Workspace, semantic
 from linkgit.ops.ingest_status import ingest_status
+from linkgit.ops.onboarding import connections
 from linkgit.ops.operations import operations
 from linkgit.ops.status import reindex, status
 from linkgit.ops.sync import private_paths
@@ -124,16 +120,9 @@ def _on_this_machine(workspace: Workspace) -> Iterator[Result]:
         )
     for error in semantic.status(workspace)["errors"]:
         yield _problem("warning", "model", error, workspace.command("semantic", "--setup"))
-    for agent in (it for it in AGENTS if workspace.is_default() and it.is_installed()):
-        try:
-            entry = Wiring(Site.of(agent)).entry()
-            fault = "" if entry and is_our_server(entry.words) and shutil.which(entry.words[0]) else "is not connected"
-        except LinkError:
-            fault = "has settings that cannot be read"
-        if fault:
-            yield _problem(
-                "warning", "agent", f"{agent.title} {fault}.", workspace.command("connect", agent.name, "--write")
-            )
+    for it in (it for it in connections() if it["fault"] and workspace.is_default()):
+        connect = workspace.command("connect", it["agent"], "--write")
+        yield _problem("warning", "agent", f"{it['display_name']} {it['fault']}.", connect)
 
 
 def _problem(severity: str, code: str, message: str, command: str) -> Result:

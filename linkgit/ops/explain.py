@@ -14,22 +14,14 @@ from linkgit.store.index import Index, reading
 def explain(workspace: Workspace, identifier: str) -> Result:
     with reading(workspace) as index:
         [memory] = Judge(workspace)([find(index, identifier)])
-        older, newer = _chain(index, memory, "supersedes"), _chain(index, memory, "superseded_by")
+        relatives = lineage(index, memory)
     item = records.inbox_item(workspace, memory)
-    relations = [
-        *((it, "superseded") for it in reversed(older)),
-        (memory, "current"),
-        *((it, "successor") for it in newer),
-    ]
     entries = log(workspace, memory.path, limit=20)["entries"]
     links = list(dict.fromkeys(link.strip() for link in re.findall(r"\[\[([^\[\]|#]+)", memory.text)))
     return {
         "found": True,
         "memory": records.record(memory),
-        "lineage": [
-            {"name": it.name, "title": it.title, "status": it.status, "relation": relation}
-            for it, relation in (relations if older or newer else [])
-        ],
+        "lineage": relatives,
         "recall": records.recall_state(memory),
         "review": {
             "status": memory.review_status,
@@ -45,6 +37,16 @@ def explain(workspace: Workspace, identifier: str) -> Result:
         "log_entries": [f"{entry['timestamp']} {entry['operation']} by {entry['actor']}" for entry in entries],
         "body": memory.text,
     }
+
+
+def lineage(index: Index, memory: Memory) -> list[Result]:
+    """Oldest first; nothing if it replaced no memory, and none replaced it."""
+    older, newer = _chain(index, memory, "supersedes"), _chain(index, memory, "superseded_by")
+    relations = [*((it, "superseded") for it in older[::-1]), (memory, "current"), *((it, "successor") for it in newer)]
+    return [
+        {"name": it.name, "path": it.path, "title": it.title, "status": it.status, "relation": relation}
+        for it, relation in (relations if older or newer else [])
+    ]
 
 
 def _chain(index: Index, start: Memory, link: str) -> list[Memory]:

@@ -76,6 +76,13 @@ def agents(workspace: Workspace) -> Result:
         return {"agents": [{"id": name, "page_count": count} for name, count in sorted(graph.tally("agent").items())]}
 
 
+def facets(workspace: Workspace) -> Result:
+    """What the pages can be narrowed by."""
+    with opened(workspace) as graph:
+        found = graph.kinds()
+    return {key: sorted({it[at] for it in found} - {""}) for at, key in enumerate(("agents", "projects", "types"))}
+
+
 def stats(workspace: Workspace, *, agent: str = "") -> Result:
     with opened(workspace, agent) as graph:
         types, tags = graph.tally("type"), graph.tags()

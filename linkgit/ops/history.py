@@ -19,11 +19,11 @@ _LINK_NAMES = {name: f"{name}-memory" for name in ("review", "update", "archive"
 }
 
 
-def log(workspace: Workspace, identifier: str = "", *, limit: int = 50) -> Result:
+def log(workspace: Workspace, identifier: str = "", *, limit: int = 50, with_paths: bool = True) -> Result:
     """The changes to one memory, or to all, newest first. Link's log continues where the commits begin."""
     with reading(workspace) as index:
         memory = find(index, identifier) if identifier else None
-    entries = list(islice(_entries(workspace, memory), limit))
+    entries = list(islice(_entries(workspace, memory, with_paths), limit))
     return {"name": memory.name if memory else "", "count": len(entries), "entries": entries}
 
 
@@ -43,13 +43,14 @@ def memory_log(workspace: Workspace, *, limit: int = 50, include_captures: bool 
     }
 
 
-def _entries(workspace: Workspace, memory: Memory | None) -> Iterator[Result]:
+def _entries(workspace: Workspace, memory: Memory | None, with_paths: bool = True) -> Iterator[Result]:
     repo = git.open_repository(workspace)
     if memory:
         yield from (_commit_entry(version.event, [version.path]) for version in versions(repo, memory))
     else:
         for event in events(repo):
-            yield _commit_entry(event, [change.path for change in event.changes() if is_memory(change.path)])
+            changes = event.changes() if with_paths else []
+            yield _commit_entry(event, [change.path for change in changes if is_memory(change.path)])
     for entry in reversed(read_link_log(workspace)):
         if not memory or memory.path in entry.paths:
             yield _link_entry(entry)

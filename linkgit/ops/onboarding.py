@@ -1,7 +1,9 @@
 """The first minutes: a workspace, the agents on this machine, and what to say to them."""
 
+import shutil
 from collections.abc import Sequence
 
+from linkgit.agents.launch import is_our_server
 from linkgit.agents.site import Site
 from linkgit.agents.table import AGENTS, Agent, agent_named
 from linkgit.agents.wiring import Wiring
@@ -100,6 +102,19 @@ def welcome(workspace: Workspace, *, project: str = "") -> Result:
         for number, it in enumerate(result.pop("prompts")[:3], 1)
     ]
     return result | {"steps": steps, "commands": [*result["commands"], workspace.command("prompts")]}
+
+
+def connections() -> list[Result]:
+    """Each installed agent, with what keeps it from its memory, if anything does."""
+    found = []
+    for agent in _installed():
+        try:
+            entry = Wiring(Site.of(agent)).entry()
+            fault = "" if entry and is_our_server(entry.words) and shutil.which(entry.words[0]) else "is not connected"
+        except LinkError:
+            fault = "has settings that cannot be read"
+        found.append({"agent": agent.name, "display_name": agent.title, "fault": fault})
+    return found
 
 
 def _installed() -> list[Agent]:

@@ -8,7 +8,7 @@ from linkgit.stale import findings
 from linkgit.stale.code import Code
 from linkgit.stale.ledger import Entry, Ledger
 from linkgit.stale.memories import check_memories
-from linkgit.stale.reference import Reference, Report
+from linkgit.stale.reference import Outcome, Reference, Report
 from linkgit.stale.tree import with_parents
 from linkgit.store.checkout import Checkout
 
@@ -32,6 +32,12 @@ def recheck(
             return enter(code, ledger, memories, check_memories(code, memories, is_wanted))
     except CannotCheck as error:
         return {memory.id: Entry("unknown", notes=[f"Could not be checked: {error.cause}"]) for memory in memories}
+
+
+def stale_references(checkout: Checkout, memory: Memory) -> list[tuple[Reference, Outcome]]:
+    with Code(checkout) as code:
+        told = [it for report in check_memories(code, [memory]) for it in findings.worth_telling(report.results)]
+    return [(reference, outcome) for reference, outcome in told if outcome.is_stale]
 
 
 def enter(code: Code, ledger: Ledger, memories: Sequence[Memory], reports: Sequence[Report]) -> dict[str, Entry]:

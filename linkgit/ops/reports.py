@@ -157,4 +157,10 @@ def _audited(memory: Memory, *, is_named: bool) -> Result:
 
 
 def _headline(memory: Memory) -> Result:
-    return {"name": memory.name, "title": memory.title, "type": memory.memory_type, "review_after": memory.review_after}
+    return {
+        "name": memory.name,
+        "path": memory.path,
+        "title": memory.title,
+        "type": memory.memory_type,
+        "review_after": memory.review_after,
+    }

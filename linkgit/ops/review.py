@@ -25,7 +25,10 @@ from linkgit.store.transaction import transaction
 def review_card(workspace: Workspace, identifier: str) -> Result:
     """All that a person should see before approving: the text, what changed since their last approval, the rules."""
     with reading(workspace) as index:
-        [memory] = Judge(workspace)([find(index, identifier)])
+        return card_of(workspace, *Judge(workspace)([find(index, identifier)]))
+
+
+def card_of(workspace: Workspace, memory: Memory) -> Result:
     others = [reworded(memory, wording) for wording in memory.other_wordings]
     needs_choice = _needs_choice(memory)
     proposed, earlier = (others[0], memory) if others and not needs_choice else (memory, None)

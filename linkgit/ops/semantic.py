@@ -1,6 +1,8 @@
 """The optional models: setting them up, and saying which are in use."""
 
+import threading
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from importlib.util import find_spec
 
 from linkgit.errors import LinkError
@@ -85,6 +87,16 @@ def embed_all(workspace: Workspace, report: Report = lambda step: None) -> int:
             embedded(model, texts, progress=lambda left: report(f"Making vectors: {left:,} to go"))
     meaning.relevance("ready", ["ready"])
     return sum(len(texts.keys) for texts in shelves)
+
+
+def warm_up(workspace: Workspace) -> None:
+    """For a server: load the models and make any missing vectors in the background, before a recall needs them."""
+
+    def work() -> None:
+        with suppress(LinkError, OSError):
+            embed_all(workspace)
+
+    threading.Thread(target=work, daemon=True).start()
 
 
 def _state(role: str) -> Result:

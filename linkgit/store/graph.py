@@ -56,6 +56,15 @@ class Graph:
         query = f"SELECT row FROM pages AS a WHERE {self._a} AND {condition} ORDER BY path"
         return [row for (row,) in self._ask(query, **values)]
 
+    def row_of(self, path: str) -> int | None:
+        """In view or not."""
+        return next((int(row) for (row,) in self._db.execute("SELECT row FROM pages WHERE path = ?", (path,))), None)
+
+    def links_on(self, path: str) -> list[tuple[str, str, str]]:
+        """The form, the target as written, and the path that it leads to, if any."""
+        query = f"SELECT form, written, coalesce(b.path, '') FROM {_LINKS} WHERE a.path = ?"
+        return self._db.execute(query, (path,)).fetchall()
+
     def candidates(self, name: str) -> list[Candidate]:
         return candidates(self._db, key_of(name))
 
@@ -69,6 +78,10 @@ class Graph:
     def tally(self, column: str, kind: str = "note") -> dict[str, int]:
         query = f"SELECT {column}, count(*) FROM pages AS a WHERE {self._a} AND kind = :kind GROUP BY 1 ORDER BY 2 DESC"
         return dict(self._ask(query, kind=kind))
+
+    def kinds(self) -> list[tuple[str, str, str]]:
+        """Each agent, project and type that occur together."""
+        return self._ask(f"SELECT DISTINCT agent, project, type FROM pages WHERE kind != '{ATTACHMENT}'").fetchall()
 
     def tags(self) -> dict[str, int]:
         query = f"""SELECT tag.value, count(*) FROM pages AS a JOIN notes USING (row), json_each(note, '$[7]') AS tag

@@ -35,6 +35,7 @@ class Filter(NamedTuple):
     served_on: str = ""
     begun_by: str = ""
     lasting_to: str = ""
+    lasting_past: str = ""
     due_on: str = ""  # In the inbox on this day.
     urgent_on: str = ""
     memory_type: str = ""
@@ -46,6 +47,7 @@ class Filter(NamedTuple):
     names_code: bool = False
     has_rules: bool = False
     is_constraint: bool = False
+    is_disputed: bool = False
     anchored_at: str = ""  # A file's path in its repository.
 
 
@@ -53,9 +55,10 @@ _CONDITIONS = {
     "served_on": "served_until > :served_on",
     "begun_by": "active_from <= :begun_by",
     "lasting_to": "active_until >= :lasting_to",
+    "lasting_past": "active_until > :lasting_past",
     "due_on": "inbox_from <= :due_on",
     "urgent_on": "urgent_from <= :urgent_on",
-    **{flag: flag for flag in ("admitted", "names_code", "has_rules", "is_constraint")},
+    **{flag: flag for flag in ("admitted", "names_code", "has_rules", "is_constraint", "is_disputed")},
     "anchored_at": "instr(anchor_paths, char(10) || :anchored_at || char(10))",
     "memory_type": "memory_type = :memory_type",
     "visibility": "visibility = :visibility",
@@ -71,8 +74,10 @@ class Index:
         self._db = db
         self.workspace = workspace
 
-    def memories(self, where: Filter = EVERYTHING, *, order: str = NEWEST, limit: int = -1) -> list[Memory]:
-        rows = self._select("row", where, f"ORDER BY {order} LIMIT {limit:d}").fetchall()
+    def memories(
+        self, where: Filter = EVERYTHING, *, order: str = NEWEST, limit: int = -1, offset: int = 0
+    ) -> list[Memory]:
+        rows = self._select("row", where, f"ORDER BY {order} LIMIT {limit:d} OFFSET {offset:d}").fetchall()
         return self.load(row for (row,) in rows)
 
     def load(self, rows: Iterable[int]) -> list[Memory]:

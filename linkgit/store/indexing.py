@@ -101,6 +101,7 @@ class Indexer:
             *(
                 may_name_code(memory),
                 is_constraint(memory),
+                bool(memory.disputed or memory.contradicts),
                 "".join(f"\n{it.path}\n" for it in read_anchors(memory.anchors)),
                 content_key(memory.gist, memory.context),
             ),

@@ -53,7 +53,7 @@ def merge_in(tx: Transaction, theirs: Commit) -> Combined | None:
     for path, data in combined.edits.items():
         _stage(tx, ours.tree, path, data)
     count = sum(map(is_memory, combined.edits))
-    tx.commit("sync", f"merge changes to {count} memories", [], merging=theirs.id)
+    tx.commit("sync", f"merge changes to {count} {'memory' if count == 1 else 'memories'}", [], merging=theirs.id)
     return combined
 
 

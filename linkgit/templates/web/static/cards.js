@@ -1,0 +1,73 @@
+// Deciding about cards, by button or by key.
+import { $, all, decide, isTyping, toast, undo } from "./common.js";
+
+const cards = () => all(".card[data-key]");
+const current = () => document.activeElement.closest(".card[data-key]") ?? $(".card.bare");
+let isBusy = false;
+
+export function startCards() {
+  $("article.card[data-key]")?.focus({ preventScroll: true });
+  document.addEventListener("keydown", onKey);
+  document.addEventListener("click", ({ target }) => target.closest("[data-action]") && press(target.closest("[data-action]")));
+  document.addEventListener("reset", ({ target }) => {
+    target.hidden = true;
+    target.closest(".card").focus();
+  });
+  document.addEventListener("submit", (event) => {
+    if (!event.target.matches(".editor")) return;
+    event.preventDefault();
+    send(event.target.closest(".card"), { action: "edit", text: $("textarea", event.target).value });
+  });
+}
+
+// Around new content: the focus stays on its card, or moves to the next once that is settled.
+// A card whose text changed under the person's eyes must be read again before it can be decided.
+export function keepingPlace(replace, settled) {
+  const before = new Map(cards().map((card) => [card.dataset.key, card.matches(".changed") ? "" : card.dataset.shown]));
+  const focused = current()?.dataset.key;
+  const place = [...before.keys()].indexOf(settled);
+  replace();
+  isBusy = false;
+  for (const card of cards()) {
+    const { key, shown } = card.dataset;
+    card.classList.toggle("changed", key !== settled && before.has(key) && before.get(key) !== shown);
+  }
+  const next = place < 0 ? null : (cards()[place] ?? cards().at(-1));
+  if (!$("dialog[open]")) (next ?? cards().find((card) => card.dataset.key === focused))?.focus({ preventScroll: !next });
+}
+
+function onKey(event) {
+  const editor = event.target.closest(".editor");
+  if (editor && event.key === "Escape") editor.reset();
+  if (editor && event.key === "Enter" && (event.ctrlKey || event.metaKey)) editor.requestSubmit();
+  if (editor || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
+  const step = { j: 1, k: -1 }[event.key];
+  const button = current() && all("[data-press]", current()).find((it) => it.dataset.press === event.key);
+  if (step) cards()[Math.max(0, cards().indexOf(current()) + step)]?.focus();
+  else if (event.key === "u" && !event.repeat) undo();
+  else if (button && !event.repeat) press(button);
+  else return;
+  event.preventDefault();
+}
+
+function press(button) {
+  const card = button.closest(".card");
+  const { action, choice } = button.dataset;
+  if (card.matches(".changed")) {
+    card.classList.remove("changed");
+    toast("This changed while it was on screen. Read it again, then decide.");
+  } else if (action === "edit") {
+    $(".editor", card).hidden = false;
+    $("textarea", card).focus();
+  } else {
+    send(card, { action, choice });
+  }
+}
+
+async function send(card, decision) {
+  if (isBusy) return;
+  isBusy = true;
+  const isDone = await decide({ ...decision, key: card.dataset.key, shown: card.dataset.shown });
+  if (isDone) card.dataset.shown = "";
+  isBusy = false;
+}
