@@ -61,7 +61,9 @@ def serving(lnk: Path, workspace: Path) -> Iterator[Callable[[str], None]]:
                 raise SystemExit(f"{lnk} answered {route} with {response.status}")
 
     command = [lnk, "serve", workspace, "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True) as server:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
+    ) as server:
         try:
             while server.poll() is None:
                 with suppress(ConnectionError):
@@ -81,7 +83,9 @@ def measure(link_bin: Path, our_bin: Path, folder: Path, size: int, rounds: int,
     speed.run(link_bin / "lnk", "rebuild-backlinks", theirs)
     shutil.copytree(theirs / "wiki", ours / "wiki")
     speed.run(our_bin / "lnk", "migrate", ours)
-    values = [{"q": quote(corpus.question(rng)), "n": f"topic-{int(size // 2 * rng.random() ** 3)}"} for _ in range(rounds)]
+    values = [
+        {"q": quote(corpus.question(rng)), "n": f"topic-{int(size // 2 * rng.random() ** 3)}"} for _ in range(rounds)
+    ]
     cells = {}
     with serving(link_bin / "lnk", theirs) as get_theirs, serving(our_bin / "lnk", ours) as get_ours:
         for route, links in ROUTES.items():
@@ -94,5 +98,7 @@ def measure(link_bin: Path, our_bin: Path, folder: Path, size: int, rounds: int,
 if __name__ == "__main__":
     options = speed.parse_options(__doc__, sizes=[10_000])
     with speed.installed() as places:
-        columns = [measure(*places, size, options.runs + 2, random.Random(f"{options.seed} {size}")) for size in options.sizes]
+        columns = [
+            measure(*places, size, options.runs + 2, random.Random(f"{options.seed} {size}")) for size in options.sizes
+        ]
     speed.print_table(options.sizes, columns, unit="pages")

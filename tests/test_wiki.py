@@ -84,7 +84,8 @@ def test_links_are_read_as_markdown_and_resolved_as_in_obsidian(lnk):
         '---\nup: "[[summit]]"\n---\n[[top#Part|shown]] [[Near]] [[b/Near.md]] [[The Peak]] '
         "![[pic.png|100]] [[Own]]\n"
         "[t](../b/c/Deep%20Note.md#x) [u](Top.md) [web](https://example.com/a.md) [[#here]] #Tag/inner #12 a#b\n\n"
-        "| a |\n|---|\n| [[deep-note\\|cell]] |\n\n`[[code]]` \\[[escaped]] <!-- [[note]] -->\n\n```\n[[fenced]] #no\n```\n",
+        "| a |\n|---|\n| [[deep-note\\|cell]] |\n\n`[[code]]` \\[[escaped]] <!-- [[note]] -->\n\n"
+        "```\n[[fenced]] #no\n```\n",
     )
     assert leads(lnk) == {
         ("summit", "Top.md"),

@@ -39,34 +39,36 @@ _AUDITED = (
 )
 
 
-def digest(workspace: Workspace, *, days: int = 7) -> Result:
-    """What was learned lately, what is ageing, what overlaps, and what waits."""
+def digest(workspace: Workspace, *, days: int = 7, comparing: bool = True) -> Result:
+    """What was learned lately, what is ageing and what waits; and, if `comparing`, what overlaps."""
     today = dates.today()
     since, soon = (date.today() - timedelta(days=days)).isoformat(), (date.today() + _SOON).isoformat()
     where = Filter(served_on=today)
+    kinds = {
+        "learned": where._replace(begun_since=since),
+        "overdue": where._replace(review_by=today),
+        "due_soon": where._replace(review_after=today, review_by=soon),
+    }
     with reading(workspace) as index:
-        active = index.memories(where)
-        learned = [memory for memory in active if memory.date_captured[:10] >= since]
         pairs = {
             frozenset((memory.name, other.memory.name)): other.reason
-            for memory in learned[:_MOST_COMPARED]
+            for memory in index.memories(kinds["learned"], limit=_MOST_COMPARED * comparing)
             for other in overlaps(index, memory, apart_from=memory.id)
         }
+        lists = {key: [*map(_headline, index.memories(it, limit=_MOST_LISTED))] for key, it in kinds.items()}
+        counts = {f"{key}_count": index.count(it) for key, it in kinds.items()}
+        counts |= {
+            "active_memories": index.count(where),
+            "reviewed_count": index.count(where._replace(approved_since=since)),
+        }
         needs_review, used = index.count(waiting(Project())), usage_within(index, days, where)
-    approved = [memory for memory in active if memory.approved]
-    lists = {
-        "learned": list(map(_headline, learned)),
-        "overdue": [_headline(it) for it in approved if "" < it.review_after <= today],
-        "due_soon": [_headline(it) for it in approved if today < it.review_after <= soon],
-        "drifting": [{"names": sorted(names), "reason": reason} for names, reason in pairs.items()],
-    }
     return {
         "window_days": days,
         "generated_for": today,
-        "active_memories": len(active),
-        **{key: items[:_MOST_LISTED] for key, items in lists.items()},
-        **{f"{key}_count": len(items) for key, items in lists.items()},
-        "reviewed_count": sum(memory.reviewed_at[:10] >= since for memory in approved),
+        **lists,
+        **counts,
+        "drifting": [{"names": sorted(names), "reason": reason} for names, reason in pairs.items()][:_MOST_LISTED],
+        "drifting_count": len(pairs),
         "pending_captures": count_waiting(workspace, Project()),
         "needs_review": needs_review,
         "usage": used,

@@ -67,7 +67,9 @@ def locate(workspace: Workspace, phrase: str) -> Result:
                 return way(index, phrase)
             except NotFound:
                 continue
-    raise NotFound(f'Nothing is called "{phrase}", or matches it well.', f"Try: {workspace.command('search', phrase)}")
+    raise NotFound(
+        f'Nothing is called "{phrase}", or matches it well.', f"Try: {workspace.command('search', phrase)}", found=False
+    )
 
 
 def _note(workspace: Workspace, graph: Graph, row: int) -> Result:

@@ -12,7 +12,7 @@ from linkgit.store.scan import Stamps, scan
 from linkgit.store.workspace import Workspace
 
 FILE_NAME, CONVERSATIONS_FILE = "index.sqlite", "conversations.sqlite"
-_REVISION = 10  # Raise it when the tables, or what is worked out from a page, change.
+_REVISION = 11  # Raise it when the tables, or what is worked out from a page, change.
 _SCHEMA = (
     "CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER, blob TEXT) WITHOUT ROWID",
     # The day columns are the policy's answers, so that SQL only compares them with a date.
@@ -21,7 +21,8 @@ _SCHEMA = (
         memory_type TEXT, scope TEXT, visibility TEXT, status TEXT, project TEXT, marks TEXT, tags TEXT,
         served_until TEXT, active_from TEXT, active_until TEXT, inbox_from TEXT, urgent_from TEXT,
         admitted INTEGER, changed_at TEXT, approved INTEGER, has_rules INTEGER, names_code INTEGER,
-        is_constraint INTEGER, is_disputed INTEGER, anchor_paths TEXT, content_key INTEGER)""",
+        is_constraint INTEGER, is_disputed INTEGER, review_after TEXT, reviewed_at TEXT,
+        anchor_paths TEXT, content_key INTEGER)""",
     "CREATE INDEX memories_by_id ON memories (id)",
     "CREATE INDEX memories_by_name ON memories (name_key)",
     "CREATE INDEX memories_by_status ON memories (status)",

@@ -36,6 +36,10 @@ class Filter(NamedTuple):
     begun_by: str = ""
     lasting_to: str = ""
     lasting_past: str = ""
+    begun_since: str = ""
+    approved_since: str = ""
+    review_by: str = ""  # Approved, and to be reviewed again by this day.
+    review_after: str = ""
     due_on: str = ""  # In the inbox on this day.
     urgent_on: str = ""
     memory_type: str = ""
@@ -56,6 +60,10 @@ _CONDITIONS = {
     "begun_by": "active_from <= :begun_by",
     "lasting_to": "active_until >= :lasting_to",
     "lasting_past": "active_until > :lasting_past",
+    "begun_since": "active_from >= :begun_since",
+    "approved_since": "reviewed_at >= :approved_since",
+    "review_by": "review_after <= :review_by",
+    "review_after": "review_after > :review_after",
     "due_on": "inbox_from <= :due_on",
     "urgent_on": "urgent_from <= :urgent_on",
     **{flag: flag for flag in ("admitted", "names_code", "has_rules", "is_constraint", "is_disputed")},

@@ -102,6 +102,7 @@ class Indexer:
                 may_name_code(memory),
                 is_constraint(memory),
                 bool(memory.disputed or memory.contradicts),
+                *((memory.review_after or policy.NEVER, memory.reviewed_at) if memory.approved else (policy.NEVER, "")),
                 "".join(f"\n{it.path}\n" for it in read_anchors(memory.anchors)),
                 content_key(memory.gist, memory.context),
             ),

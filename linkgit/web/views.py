@@ -84,7 +84,7 @@ def receipts(asked: Asked) -> Result:
 
 
 def digest(asked: Asked) -> Result:
-    return make_digest(asked.workspace, days=asked.number("days", 7, 3650))
+    return make_digest(asked.workspace, days=asked.number("days", 7, 3650), comparing=False)
 
 
 ROUTES: dict[str, Callable[[Asked], Result]] = {"/": home, "/page/{path:path}": page} | {
