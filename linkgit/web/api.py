@@ -24,7 +24,7 @@ def _finding(asked: Asked, limit: int) -> Result:
 
 
 def _graph(asked: Asked) -> Result:
-    limit = asked.number("limit", 200)
+    limit = asked.number("limit", 80 if asked.text("focus") else 200)
     return graph.summary(
         asked.workspace,
         asked.text("focus"),

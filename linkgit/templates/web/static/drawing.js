@@ -25,6 +25,7 @@ window.Drawing = class {
     this.#build();
     if (!earlier.size) this.#fit();
     this.#place();
+    this.#svg.append(...this.#svg.querySelectorAll(".labelled")); // Above the dots around them.
   }
 
   // Brings out one node and its neighbours; with no path, all alike.
