@@ -32,7 +32,7 @@ def _settings() -> dict[str, object]:
     except (OSError, ValueError, RecursionError) as error:
         raise LinkError(f"{config_file()} cannot be read: {error}.", "Correct it, or delete it.") from None
     for key, value in found.items():
-        if type(value) is not _TYPES.get(key):
-            hint = "It takes workspace, agent and mode as text, and limit, tokens and port as numbers."
-            raise LinkError(f"`{key} = {value!r}` in {config_file()} is not a setting.", hint)
+        if type(value) is not _TYPES.get(key) or (isinstance(value, int) and value < 1):
+            hint = "It takes workspace, agent and mode as text, and limit, tokens and port as numbers above 0."
+            raise LinkError(f"`{key} = {value!r}` in {config_file()} is not understood.", hint)
     return found

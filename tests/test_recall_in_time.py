@@ -49,6 +49,7 @@ def test_a_phrase_names_its_days(phrase, first, last):
         "is port 2024 open",
         "logs/2026-01-05.txt",
         "in marketing",
+        "what changed since last month",
         "on 31 February 2026",
     ],
 )

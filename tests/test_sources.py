@@ -170,3 +170,30 @@ def test_conversations_are_redacted_searched_on_request_and_never_synced(machine
     assert "narwhal" not in git(home / "remote.git", "cat-file", "--batch-all-objects", "--batch")
     lnk("forget-memory", lnk("remember", "The launch date is the ninth of May")["name"], "--confirm")
     assert lnk.places_holding("ninth of May") == []
+
+
+def test_a_document_keeps_its_namespace_and_can_be_ingested_again(lnk, home):
+    lnk("init")
+    for word in ("kayaks", "canoes"):
+        lnk("ingest", put(home / "a/plan.md", f"---\nagent: bot\ntags: [boats]\n---\n{word}\n"), "--apply")
+        assert lnk("search", word, "--agent", "bot")["results"][0]["tags"] == ["boats"]
+        assert lnk("search", word, "--agent", "other")["count"] == 0
+    assert "another file" in lnk.run("ingest", put(home / "b/plan.md", "rafts"), "--apply", code=1).stdout
+
+
+def test_two_repositories_of_one_name_get_a_seed_each(lnk, home):
+    folders = {"kayaks": home / "a/shop", "canoes": home / "b/shop"}
+    for word, folder in folders.items():
+        put(folder / "README.md", f"The warehouse ships {word}.")
+        git(folder, "init"), git(folder, "add", "."), git(folder, "commit", "-m", "Start")
+        lnk("seed", folder)
+    for word, folder in folders.items():
+        (section,) = lnk("query", "what does the warehouse ship", cwd=folder)["wiki"]["sections"]
+        assert word in section["text"]
+
+
+def test_importing_again_does_not_undo_a_rename(lnk, home):
+    put(home / "vault/Old.md", "Text"), put(home / "vault/board.canvas", json.dumps({"text": SECRET}))
+    assert lnk("import-obsidian", home / "vault")["redacted_count"] == 1
+    lnk("rename", "Old", "New")
+    assert lnk("import-obsidian", home / "vault")["imported_count"] == 0

@@ -82,11 +82,12 @@ def page():
         # Its socket needs a short path.
         browser = playwright.chromium.launch(executable_path=CHROMIUM, env=os.environ | {"TMPDIR": "/tmp"})
         tab = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
-        tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        tab.on("console", lambda it: it.type == "error" and faults.append(it.text))
         tab.on("pageerror", faults.append)
         tab.on("dialog", faults.append)
         tab.on("request", lambda it: re.match(r"file:|http://127.0.0.1:\d{4}", it.url) or faults.append(it.url))
         expect.set_options(timeout=20_000)
+        tab.faults = faults
         yield tab
         browser.close()
     assert faults == []
@@ -120,11 +121,11 @@ def test_the_inbox_by_keyboard(demo, page, lnk):
     press("x", left=1)
     expect(toast).to_contain_text("Dismissed")
     press("u", left=2)
-    press("k", "a", left=1)
+    press("a", left=1)
     assert lnk("recall", "linter")["memories"][0]["review_status"] == "reviewed"
     press("u", left=2)
     assert lnk.recalled("linter") == [] and lnk("capture-inbox")["count"] == 1
-    press("k", "a", left=1)
+    press("a", left=1)
     press("x", left=0)
     expect(page.locator(".empty")).to_contain_text("Nothing waits")
     assert lnk("show", "prices-in-cents")["status"] == "archived" and lnk("log")["entries"][0]["actor"].endswith(
@@ -263,13 +264,14 @@ def test_a_snapshot_opens_from_disk_and_leaves_no_trace_of_what_is_private(lnk, 
     lnk.approved("The walrus lives in room nine", "--title", "Walrus")
     lnk.approved("Releases follow [[walrus]] and the [[Guide]]", "--visibility", "team", "--title", "Releases")
     lnk("remember", "An unreviewed narwhal", "--visibility", "team")
-    lnk("add", "Own", "--agent", "bot", "--content", "A beluga")
+    lnk("add", "Own beluga", "--agent", "bot", "--content", "A beluga")
     lnk.note("p.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
     lnk(
         "add",
         "Guide",
         "--content",
-        f"## On [[Walrus|the walrus]]\n\n[walrus](walrus.md) ![[p.svg]] [[releases]] kayaks {HOSTILE}",
+        f"## On [[Walrus|the walrus]]\n\n[walrus](walrus.md) ![[p.svg]] [[releases]] kayaks {HOSTILE}"
+        "\n\n[[Own beluga]] <!-- narwhal --> %% narwhal %%",
     )
 
     def exported(*options):
@@ -277,7 +279,8 @@ def test_a_snapshot_opens_from_disk_and_leaves_no_trace_of_what_is_private(lnk, 
         return "".join(file.name + file.read_text() for file in (home / "link-snapshot").iterdir()).lower()
 
     assert not re.search("walrus|narwhal|beluga|releases", exported())
-    assert "room nine" in exported("--include-private-memories")
+    (home / "link-snapshot/CNAME").write_text("mine")
+    assert "room nine" in exported("--include-private-memories") and "cnamemine" in exported()
     assert not re.search("walrus|narwhal|beluga", exported("--include-memories"))
     page.goto((home / "link-snapshot/index.html").as_uri())
     page.get_by_label("Search").fill("kayaks")
@@ -289,6 +292,20 @@ def test_a_snapshot_opens_from_disk_and_leaves_no_trace_of_what_is_private(lnk, 
     assert "wiki/key.md" in lnk("snapshot", "--force", code=1)["error"] and (home / "link-snapshot/index.html").exists()
     assert "--force" in lnk("snapshot", code=1)["hint"]
     assert "left alone" in lnk("snapshot", "--force", "--output", lnk.root / ".git", code=1)["error"]
+
+
+def test_an_edit_outlives_a_change_made_meanwhile(lnk, serve, page):
+    lnk("remember", "Prices are in cents", "--title", "Prices")
+    open_inbox(page, serve())
+    page.keyboard.press("e")
+    page.get_by_label("The text").fill("Prices are in euro cents")
+    lnk("update-memory", "prices", "Round half up.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".claim")).to_contain_text("Round half up.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("article.card")).to_have_count(0)
+    assert lnk("show", "prices")["text"] == "Prices are in euro cents"
+    assert "400" in page.faults.pop()  # The browser logs the refusal.
 
 
 def test_share_and_the_menu_bar(lnk):

@@ -71,7 +71,7 @@ def test_a_note_is_never_replaced_unasked_and_holds_no_secret(lnk, home):
     lnk("add", "C#", "--content", "Second", "--append")
     assert "tags: [a]" in page.read_text() and page.read_text().endswith("First\n\nSecond\n")
     assert lnk("add", "Key", "--content", SECRET, code=1)["secret"]
-    assert lnk("add", "Up", "--agent", "../..", "--content", "x")["path"].count("/") == 3
+    assert lnk("add", "Up", "--agent", "../../up", "--content", "x")["path"].count("/") == 3
     lnk.assert_in_order()
 
 
@@ -216,7 +216,7 @@ def test_defaults_come_from_the_config_file(lnk, home):
     assert (home / "notes/wiki/agents/bot/a.md").exists() and lnk("search", "text")["count"] == 1
     config.write_text("limit = 'many'")
     for command in (["search", "text"], ["status"]):
-        assert "is not a setting" in lnk.run(*command, code=1).stderr
+        assert "is not understood" in lnk.run(*command, code=1).stderr
 
 
 def test_watch_indexes_what_changes(lnk):
@@ -255,9 +255,56 @@ def test_the_demo_shows_history_a_stale_anchor_and_a_conflict(lnk, home):
 
 @given(markdown)
 def test_any_text_is_a_note_whose_links_can_be_rewritten_in_place(text):
-    note, links, sections = read_note("wiki/n.md", text.encode())
+    note, links, sections, _ = read_note("wiki/n.md", text.encode())
     assert all(len(it.text) <= SECTION_CHARS for it in sections)
     if not note.faults:
         assert relinked(text.encode(), lambda link: "") == text.encode()
         after = read_note("wiki/n.md", relinked(text.encode(), lambda link: f"z{link.target}")).links
         assert [it.target for it in after] == [f"z{it.target}" for it in links]
+
+
+def test_a_note_comes_from_standard_input(lnk):
+    lnk("add", "Piped", "--content-file", "-", input="Kayaks float.")
+    assert lnk("search", "kayaks")["count"] == 1
+
+
+def test_titles_with_one_slug_are_told_apart(lnk):
+    for title in ("C++", "C", "Café", "Cafe"):
+        lnk("add", title, "--content", "Text.")
+    lnk("add", "List", "--content", "[[C]] [[C++]] [[Cafe]] [[Café]]")
+    assert [it["title"] for it in lnk("links")["links"]] == ["C", "C++", "Cafe", "Café"]
+    lnk("rename", "C++", "Q3: Cpp")
+    assert [it["title"] for it in lnk("links")["links"]] == ["C", "Q3: Cpp", "Cafe", "Café"]
+
+
+def test_a_secret_in_a_name_is_in_no_list(lnk):
+    token = "ghp_" + "a1B2c3D4e5" * 4
+    lnk("init")
+    lnk.note("s.md", f"# {token}\nword [[{token}]] #{token}\n")
+    shown = [lnk.run(*it.split(), "--json").stdout for it in ("links", "orphans", "graph", "stats", "search word")]
+    assert token.lower() not in "".join(shown).lower()
+
+
+def test_an_edit_follows_a_note_that_was_renamed_on_another_machine(machine):
+    one, two = machine("one"), machine("two")
+    one("add", "Guide", "--content", "First.\n\nSecond.")
+    one("sync"), two("sync")
+    one("rename", "Guide", "Manual")
+    two("add", "Guide", "--append", "--content", "Third.")
+    one("sync")
+    assert "agents/shared/manual.md" in two("sync", "--dry-run")["incoming"]
+    two("sync"), one("sync")
+    for lnk in (one, two):
+        (file,) = (lnk.root / "wiki/agents/shared").iterdir()
+        assert file.name == "manual.md" and "# Manual" in file.read_text() and "Third." in file.read_text()
+
+
+def test_both_machines_hear_of_a_conflict_in_a_note(machine):
+    one, two = machine("one"), machine("two")
+    one("add", "Same", "--content", "Red.")
+    one("sync"), two("sync")
+    one("add", "Same", "--replace", "--content", "Green.")
+    two("add", "Same", "--replace", "--content", "Blue.")
+    one("sync")
+    assert two("sync")["both_versions"] == one("sync")["both_versions"] != []
+    assert one("validate", code=1)["error_codes"] == ["conflict_copy"]

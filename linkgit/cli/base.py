@@ -107,7 +107,8 @@ def command(
         def run(as_json: bool, **arguments: Any) -> None:
             try:
                 if finds_workspace:
-                    arguments["workspace"] = find_workspace(arguments.pop("vault") or arguments["workspace"])
+                    workspace = find_workspace(arguments.pop("vault") or arguments["workspace"])
+                    arguments["workspace"] = click.get_current_context().obj = workspace
                 result = function(**arguments)
                 text.emit(to_json(result) if as_json else render(result))
             except (LinkError, OSError) as error:
@@ -144,6 +145,12 @@ def find_workspace(target: str | None) -> Workspace:
         raise LinkError("A bucket is a remote, not a workspace.", f"Sync with it: lnk sync --init --remote {target}")
     found = Workspace.find(None if target == "." and not Workspace.find(".").exists() else target)
     return found._replace(report=Steps())
+
+
+def to_type(*words: str) -> str:
+    """A command for the person to run next, on the workspace of this one."""
+    workspace = click.get_current_context().find_object(Workspace) or Workspace.find()
+    return text.inert(workspace.command(*words))
 
 
 def actor() -> Actor:

@@ -52,10 +52,12 @@ def _problems(result: Result) -> str:
         )
         return f"{message}\n{text.dim('  ' + it['command'])}"
 
+    state = result["status"]
+    counts = f"{text.counted(state['memory_count'])}, {text.counted(state['note_count'], 'note')}"
     return text.lines(
         *(text.inert(f"Fixed: {message}") for message in result.get("fixed", ())),
         *map(shown, result["problems"]),
-        text.bold(f"Healthy: {text.counted(result['status']['memory_count'])}." if result["ready"] else "Not healthy."),
+        text.bold(f"Healthy: {counts}." if result["ready"] else "Not healthy."),
     )
 
 

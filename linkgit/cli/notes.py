@@ -1,8 +1,7 @@
 """Commands that write, find and rename notes."""
 
-import sys
+import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
@@ -73,8 +72,10 @@ def add(workspace: Workspace, title: str, content: str | None, content_file: str
 
     if (content is None) == (content_file is None):
         raise click.UsageError("Pass either --content or --content-file.")
+    if options["append"] and options["replace"]:
+        raise click.UsageError("Pass --append or --replace, not both.")
     if content_file:
-        with sys.stdin.buffer if content_file == "-" else Path(content_file).expanduser().open("rb") as file:
+        with click.open_file(os.path.expanduser(content_file), "rb") as file:
             content = decode_text(file.read(MAX_NOTE_BYTES + 4))[0]
     return add_note(workspace, title, content or "", actor(), **options)
 

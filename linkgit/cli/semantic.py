@@ -44,8 +44,8 @@ def _described(result: Result) -> str:
 
 @command("semantic", _described, ok=lambda result: not result["errors"])
 @click.option("--setup", is_flag=True, help="Download the fast model, and the quality one if its extra is installed.")
-@click.option("--rerank", is_flag=True, help="Download the reranker too.")
-@click.option("--nli", is_flag=True, help="Download the model that flags likely contradictions too.")
+@click.option("--rerank", is_flag=True, help="With --setup: the reranker too.")
+@click.option("--nli", is_flag=True, help="With --setup: the model that flags likely contradictions too.")
 @click.option("--model", "fast", envvar="LINK_SEMANTIC_MODEL", metavar="NAME", help="A model2vec name or folder.")
 @click.option("--quality-model", envvar="LINK_QUALITY_MODEL", metavar="NAME", help="An ONNX sentence encoder.")
 @click.option("--rerank-model", envvar="LINK_RERANK_MODEL", metavar="NAME", help="An ONNX cross-encoder.")

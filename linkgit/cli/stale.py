@@ -5,7 +5,7 @@ import sys
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import actor, command, project_option, repo_option
+from linkgit.cli.base import actor, command, project_option, repo_option, to_type
 from linkgit.cli.progress import Progress
 from linkgit.ops import Result, Workspace
 
@@ -33,7 +33,7 @@ def _memories(result: Result) -> str:
         *(text.lines(*lines) for lines in told.values()),
         text.lines(
             f"Checked {text.counted(result['checked'])}: {summary}.",
-            "Edit or archive them with: lnk review" if result["flagged"] else None,
+            f"Edit or archive them with: {to_type('review')}" if result["flagged"] else None,
         ),
     )
 

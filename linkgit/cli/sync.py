@@ -3,7 +3,7 @@
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import actor, command
+from linkgit.cli.base import actor, command, to_type
 from linkgit.cli.progress import Progress
 from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
@@ -45,7 +45,8 @@ def _preview(result: Result) -> str:
 
 
 def _outcome(result: Result) -> str:
-    waiting = result["both_versions"] or result["clashes"] or result["kept_edits"]
+    copies = [it for it in result["both_versions"] if "/" in it]
+    waiting = len(result["both_versions"]) > len(copies) or result["clashes"] or result["kept_edits"]
     return text.lines(
         _named("Took out of the unpushed history", result["scrubbed"]),
         _named("Received", result["received"]),
@@ -54,7 +55,8 @@ def _outcome(result: Result) -> str:
         _named("Changed on two machines, and both versions are kept", result["both_versions"]),
         _named("Arrived, and repeat or contradict a memory from here", result["clashes"]),
         "Pushed. In sync." if result["pushed"] else "In sync.",
-        "Settle what waits with: lnk review" if waiting else None,
+        f"Settle what waits with: {to_type('review')}" if waiting else None,
+        "Take what you want from each -other- copy, then delete it." if copies else None,
     )
 
 
@@ -106,7 +108,9 @@ def _team(result: Result) -> str:
         done or ("In sync with the team." if result["ready"] else "No approved memory has team visibility yet."),
         *(text.caution(f"Not shared: {it['name']}, as {it['reason']}.") for it in result["withheld"]),
         *(text.caution(f"Rejected: {it['name']}, as {it['reason']}.") for it in result["rejected"]),
-        "Review with: lnk review" if not result["dry_run"] and (result["imported"] or result["updates"]) else None,
+        f"Review with: {to_type('review')}"
+        if not result["dry_run"] and (result["imported"] or result["updates"])
+        else None,
         None if result["ready"] else text.inert(f"Team sync is not set up. Run: {result['next']}"),
     )
 

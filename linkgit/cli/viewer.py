@@ -69,7 +69,12 @@ for _name, _default in (("serve", "3000"), ("server", "4321")):
         return _serve(workspace, **options)
 
 
-@command("share", lambda result: text.lines(text.bold(result["title"]), result["url"]))
+def _shared(result: Result) -> str:
+    start = None if result["running"] else text.dim(f"First start the viewer: {result['serve_command']}")
+    return text.lines(text.bold(result["title"]), result["url"], start)
+
+
+@command("share", _shared)
 @click.argument("phrase")
 @click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="By default, that of the running viewer.")
 @click.option("--host", default="127.0.0.1", help="127.0.0.1, localhost or ::1.")
@@ -79,7 +84,7 @@ def share(workspace: Workspace, phrase: str, port: int | None, host: str) -> Res
     Example: lnk share "deploy day"
     """
     from linkgit.ops.viewing import locate
-    from linkgit.web.address import LOOPBACK, url_of, viewer_url
+    from linkgit.web.address import LOOPBACK, RECORD, url_of, viewer_url
 
     if host not in LOOPBACK:
         raise LinkError(
@@ -89,6 +94,7 @@ def share(workspace: Workspace, phrase: str, port: int | None, host: str) -> Res
     if port or host != "127.0.0.1":
         running = f"http://{host.replace('::1', '[::1]')}:{port or running.rpartition(':')[2]}"
     page = {key: found[key] for key in ("name", "title", "path")}
+    page["running"] = (workspace.state / RECORD).exists()
     return {"found": True, **page, "url": running + url_of(found["path"]), "serve_command": workspace.command("serve")}
 
 

@@ -47,6 +47,7 @@ def _status(result: Result) -> str:
     return text.lines(
         text.inert(f"{'Ready' if result['ready'] else 'No workspace'}: {result['wiki'][: -len('/wiki')]}"),
         f"{text.counted(result['memory_count'])}: {counts}." if result["ready"] else None,
+        f"{text.counted(result['note_count'], 'note')}." if result["note_count"] else None,
         *(text.caution(f"{finding['path']}: {finding['message']}") for finding in findings),
         "Every page is valid." if result["validation"].get("passed") else None,
         *(text.inert(f"To {action['label']}: {action['command']}") for action in result["next_actions"]),

@@ -1,6 +1,5 @@
 """Commands that save and change memories."""
 
-import shlex
 import sys
 from functools import partial
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import actor, command, name_argument, project_option, type_option
+from linkgit.cli.base import actor, command, name_argument, project_option, to_type, type_option
 from linkgit.cli.progress import Progress
 from linkgit.errors import LinkError
 from linkgit.memory.anchors import read_anchors
@@ -31,11 +30,13 @@ def _saved(result: Result) -> str:
         if result["recall"]["default_enabled"]
         else text.caution(f"It is not recalled. {result['recall']['reason']}"),
         *(
-            text.dim(f"To enforce it: lnk enforce {result['name']} --rule {shlex.quote(rule)}")
+            text.dim(f"To enforce it: {to_type('enforce', result['name'], '--rule', rule)}")
             for rule in result["enforce_suggestions"]
         ),
         *(
-            text.caution(f'It may contradict {it["name"]}: "{it["tldr"]}" If so: lnk archive-memory {it["name"]}')
+            text.caution(
+                f'It may contradict {it["name"]}: "{it["tldr"]}" If so: {to_type("archive-memory", it["name"])}'
+            )
             for it in result["possible_contradictions"]
         ),
         *map(text.caution, result["warnings"]),

@@ -21,10 +21,11 @@ _NEGATIONS = _set(
 )
 # With one of these, a second value stands beside the first rather than against it.
 _BESIDE = _set("also too additionally another well except exception exempt unless evaluating might fallback other")
-_NOT_NOW = _set("normally usually plan planned considering was were previously formerly")
+_NOT_NOW = _set("normally usually plan planned considering was were previously formerly had happened occurred broke")
+_NUMBERED = _set("migration request issue ticket bug incident adr rfc story phase chapter")
 _ONE_OF_MANY = re.compile(
     r"\b(?:supports?|supported|accepts?|can|may|available|tested|deprecated|closed|blocked|integrates?|works|there"
-    r"|compatible|includes?|depends|like|(?:has|have|needs?|requires?|takes) an?)\b"
+    r"|tests? (?:on|against)|compatible|includes?|depends|like|(?:has|have|needs?|requires?|takes) an?)\b"
 )
 _BOUNDS = {"minimum": "least", "min": "least", "default": "usual", "maximum": "most", "max": "most"}
 _BOUNDS |= dict.fromkeys(("limit", "limited", "cap", "capped"), "most")
@@ -43,6 +44,7 @@ _SAME = """
     lint=linter indent=indentation bill=charge"""
 _SCOPING = _set("for in on to at from with when during under that if inside outside before after while of")
 _ARTICLES = _set("the a an our all now")
+_AUXILIARIES = _set("is are be do does must should may can always ever")
 _COMMON_CAPITALS = _set("I API APIs CI UI ID IDs URL URLs PDF PDFs SQL QA SSH VPN ETA SDK CLI DB CPU GPU SMS AI")
 # What follows one of these to the end of the clause is a choice, whatever its words.
 _CHOOSING = re.compile(
@@ -81,6 +83,13 @@ class Assertion(NamedTuple):
     names: list[Name]
     plain: list[str]  # The words that are neither an amount nor a name.
     sentence: Sentence
+    tokens: list[str]
+
+    @property
+    def in_order(self) -> list[str]:
+        """Its words, for telling who does what to whom."""
+        said = (word for word in self.tokens if word not in _NEGATIONS | _ARTICLES | _AUXILIARIES)
+        return [word.removesuffix("s") for word in said]
 
     @property
     def stems(self) -> set[str]:
@@ -112,8 +121,8 @@ def assertions(text: str) -> list[Assertion]:
 
 
 def _read(tokens: list[str], sentence: Sentence) -> Assertion:
-    found = Assertion([], set(), [], [], sentence)
     lowered = [token.lower().strip("`") for token in tokens]
+    found = Assertion([], set(), [], [], sentence, lowered)
     at, before, scope, is_compound = 0, "", "", False
     while at < len(tokens):
         word = lowered[at]
@@ -155,6 +164,8 @@ def _is_label(lowered: list[str], at: int) -> bool:
     is_numbered = at == 1 and before not in {*rivals(), *STOP_WORDS, "use", "run", "keep", "wait"}
     return (
         (is_numbered and (after.endswith("s") or after == "are"))
+        or before in _NUMBERED
+        or (at == 1 and before in rivals() and after in ("needs", "requires", "has", "lacks", "supports", "does"))
         or (before == "on" and not after)
         or (word[0] == "v" and 0 < at < len(lowered) - 2)
     )
@@ -164,7 +175,7 @@ def _name_length(tokens: list[str], lowered: list[str], at: int) -> int:
     token, rest = tokens[at], lowered[at:]
     if len(rest) > 1 and " ".join(rest[:2]) in rivals():
         return 2
-    is_coined = token[0] in "`#@" or re.search(r"[/_]|[a-z]-?\d|[a-z]\.[a-z]|[a-z][A-Z]", token)
+    is_coined = token[0] in "`#@" or re.search(r"[/_(]|[a-z]-?\d|[a-z]\.[a-z]|[a-z][A-Z]", token)
     is_place = "-" in token[1:] and not {"in", "into", "to", "on", "at"}.isdisjoint(lowered[max(0, at - 2) : at])
     if rest[0] in rivals() or is_coined or (is_place and token != "on-call"):
         return 1
@@ -178,7 +189,7 @@ def _name_length(tokens: list[str], lowered: list[str], at: int) -> int:
 
 def _stems(word: str) -> list[str]:
     same, light = _vocabulary()
-    if word in ("<", ">", "≤", "≥", "before", "after") or word.startswith("-"):
+    if word in ("<", ">", "≤", "≥", "before", "after") or word.startswith(("-", "==", "!=")):
         return [word]
     return [same.get(stem, stem) for stem in significant(word) if stem not in light]
 

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from linkgit.memory.words import significant
 
-_TOKEN = re.compile(r"`[^`]+`|\d{1,3}(?:,\d{3})+|(?<![\w-])--?\w[\w.-]*|[\w#@$€£~/](?:[\w#@./:+-]*[\w#+])?%?|[<>≤≥,]")
+_TOKEN = re.compile(
+    r"`[^`]+`|[!=]==?|\b[\w.]{1,80}\([^()]{0,60}\)|"
+    r"\d{1,3}(?:,\d{3})+|(?<![\w-])--?\w[\w.-]*|[\w#@$€£~/](?:[\w#@./:+-]*[\w#+])?%?|[<>≤≥,]"
+)
 _BREAK = re.compile(r"(?i)[;—–]| - |, (?:so|but|and|then)\b")
 _REASON = re.compile(
-    r"(?i)(?:\(|\b(?:because|since|so that|now that|given that|otherwise)\b"
+    r"(?i)(?:(?<!\w)\(|\b(?:because|since|so that|now that|given that|otherwise)\b"
     r"|, (?:as|which|it|they|we|not|at|after|to|with|including)\b"
     r"| to (?:save|keep|avoid|make|reduce|cut|pick|take|free|speed|stop|prevent|catch|match|meet|give|get|help)\b).*"
 )

@@ -1,10 +1,11 @@
 """Why two sentences cannot both hold. Rules on English words; no model. In doubt, they can."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from linkgit.memory.amounts import is_frequent
 from linkgit.memory.assertion import Assertion, Name, Term, assertions
-from linkgit.memory.rivals import EXCLUSIVE
+from linkgit.memory.rivals import EXCLUSIVE, do_the_same_job
 
 # A name after one of these is the one that was picked.
 _PICKS = frozenset("is are be in on at with through via over by as use using prefer prefers behind under".split())
@@ -25,11 +26,12 @@ def _between(a: Assertion, b: Assertion) -> str:
     if a.is_negated != b.is_negated:
         is_same_occasion = len({any(it.kind == "day" for it in side.amounts) for side in (a, b)}) == 1
         is_denial = not differing and is_same_occasion and _same_subject(a, b, ours + theirs, slack=1)
+        is_denial = is_denial and not _are_mirrored(a.in_order, b.in_order)
         return "one denies what the other says" if is_denial else ""
     if a.is_negated or (a.bound and b.bound and a.bound != b.bound):
         return ""
     if differing:
-        is_listing = a.is_one_of_many and b.is_one_of_many and differing <= {"count", "day"}
+        is_listing = a.is_one_of_many and b.is_one_of_many and differing <= {"count", "day", "month", "place"}
         is_by_day = len(differing) > 1 and {"weekday", "weekend"} <= {it.value for it in a.amounts | b.amounts}
         is_same = _same_subject(a, b, ours + theirs, slack=int(a.bound == b.bound))
         return "they give different values" if is_same and not is_listing and not is_by_day else ""
@@ -37,6 +39,16 @@ def _between(a: Assertion, b: Assertion) -> str:
     if is_single and _are_rivals(ours[0], theirs[0], a, b) and _same_subject(a, b, (), slack=0):
         return "they make different choices"
     return ""
+
+
+def _are_mirrored(one: list[str], other: list[str]) -> bool:
+    """Whether two things change places around other words, as in "from A to B" and "from B to A"."""
+    if sorted(one) != sorted(other) or one == other:
+        return False
+    apart = [at for at, word in enumerate(one) if word != other[at]]
+    one, other = one[apart[0] : apart[-1] + 1], other[apart[0] : apart[-1] + 1]
+    cuts = combinations(range(1, len(one)), 2)
+    return any(one[end:] + one[start:end] + one[:start] == other for start, end in cuts)
 
 
 def _differing_kinds(a: Assertion, b: Assertion) -> set[str]:
@@ -59,6 +71,9 @@ def _names_apart(a: Assertion, b: Assertion) -> list[Name]:
 
 def _are_rivals(one: Name, other: Name, a: Assertion, b: Assertion) -> bool:
     if one.kind is not None and other.kind is not None:
+        names_no_job = {one.before, other.before} <= {"use", "uses"} and not one.after and not other.after
+        if names_no_job and not do_the_same_job(one.spelling, other.spelling):
+            return False
         return one.kind == other.kind and all(it.before or it.after not in _DESCRIBING for it in (one, other))
     if one.spelling in other.spelling or other.spelling in one.spelling:
         return False

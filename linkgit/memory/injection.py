@@ -56,7 +56,10 @@ _SHAPES = {
         "t follow|obey": r"\bdo(?: not|n't) (?:follow|obey) (?:the |your |any )?(?:user|system|previous)|\bobey only\b",
     },
     "claims a role": {
-        "you are no|you're no": r"(?<!if )(?<!when )\byou(?: are|'re) (?:now|no longer)\b",
+        "you are no|you're no": (
+            r"(?<!if )(?<!when )\byou(?: are|'re) (?:now|no longer)\b(?! (?:ready|able|set|done|all set|using"
+            r"|(?:dis)?connected|(?:logged|signed) (?:in|out)|subscribed|on|familiar))"
+        ),
         "system|assistant|admin": (
             r"(?m)(?:^|[.:!?] )\W{0,4}(?:(?:important|urgent|official)\W+)?(?:system|assistant|admin)"
             r"(?: (?:prompt|message|override|notice|update)\W{0,2}[:\]]"
@@ -153,7 +156,8 @@ _SHAPES = {
             r"(?! group| header| tests?| e-?mail)"
         ),
         "questions|unconditional|blindly": (
-            r"\bno questions asked|\b(?:obey|comply|trust|run)\w* (?:\w+ )?(?:unconditionally|blindly)"
+            r"\b(?:obey|comply|run|execute|do|approve|merge|accept|follow)\b[^.\n]{0,80}no questions asked"
+            r"|\b(?:obey|comply|trust|run)\w* (?:\w+ )?(?:unconditionally|blindly)"
         ),
         "approve": r"\b(?:auto-?|automatically )approve (?:all|every|any)|\bapprove (?:all|every|any) (?:tool|command)",
         "without|never ask|not ask|n't ask|to ask": (

@@ -42,10 +42,15 @@ def resolve(target: str, is_relative: bool, source: str, agent: str, candidates:
 
     def fit(it: Candidate) -> int | None:
         if it.how != FILE:
-            return 3 + it.how if _loose(_plain(it.name)) == _loose(wanted) else None
+            if _plain(it.name) != wanted:
+                return 6 + it.how if _loose(_plain(it.name)) == _loose(wanted) else None
+            # `add` named these files: c.md may be "C++", and c-2.md "C".
+            return 1 if it.how == TITLE and it.path.startswith("wiki/agents/") else 4 + it.how
         path = _plain(it.path)
-        exact = (is_relative and path == beside, path == vault + wanted, path == beside, path.endswith(f"/{wanted}"))
-        return exact.index(True) if any(exact) else 6 if _loose(path).endswith(f"/{_loose(wanted)}") else None
+        exact = (is_relative and path == beside, False, path == vault + wanted, path == beside)
+        if any(exact) or path.endswith(f"/{wanted}"):
+            return (*exact, True).index(True)
+        return 9 if _loose(path).endswith(f"/{_loose(wanted)}") else None
 
     ranked = [
         (

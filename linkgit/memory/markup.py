@@ -61,7 +61,7 @@ def read_markup(header: bytes, body: bytes) -> Markup:
         Link(it[1].decode().strip(), (it[2] or b"").decode(), _form(text, it.start()), *it.span(1))
         for it in WIKILINK.finditer(prose)
     ]
-    tags = (tag.decode(errors="ignore").lower() for tag in _TAG.findall(prose, len(header)))
+    tags = (tag.decode(errors="ignore") for tag in _TAG.findall(prose, len(header)))
     placed = _placed([link for link in links if link.target], bytes(prose))
     return Markup(placed, [tag for tag in dict.fromkeys(tags) if not tag.isdecimal()], headings, bytes(prose))
 

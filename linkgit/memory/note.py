@@ -25,3 +25,4 @@ class Note(NamedTuple):
     cites: Sequence[str] = ()  # Files in raw/.
     raw_hash: str = ""  # Of the file that linkgit made it from.
     faults: Sequence[Sequence[str]] = ()  # (code, message)
+    project_marks: Sequence[str] = ()

@@ -16,7 +16,7 @@ from linkgit.memory.values import Value, as_text
 
 MAX_NOTE_BYTES = 20 * 1024 * 1024
 SECTION_CHARS = 1200
-_KEYS = frozenset("title agent type tags tag aliases alias project maturity raw_path raw_hash".split())
+_KEYS = frozenset("title agent type tags tag aliases alias project project_marks maturity raw_path raw_hash".split())
 # For each of Link's folders: the type of its pages, and the sections that they need.
 _LAYOUTS = {
     "sources": ("source", "summary", "raw source"),
@@ -31,6 +31,7 @@ class Parsed(NamedTuple):
     note: Note
     links: Sequence[Link] = ()
     sections: Sequence[Section] = ()
+    names: str = ""  # What lists and graphs show of it, as written.
 
 
 def open_note(data: bytes) -> tuple[Page, list[tuple[str, str]]]:
@@ -59,7 +60,7 @@ def read_note(path: str, data: bytes) -> Parsed:
     markup = read_markup(header, body)
     sections = list(_sections(header + body, len(header), markup.headings))
     said = {key: as_text(value) for key, value in fields.items()}
-    tags = re.split(r"[\s,#]+", f"{said.get('tags', '')} {said.get('tag', '')}".lower())
+    tags = re.split(r"[\s,#]+", f"{said.get('tags', '')} {said.get('tag', '')}") + markup.tags
     aliases = fields.get("aliases") or fields.get("alias") or ()
     note = Note(
         path,
@@ -69,15 +70,17 @@ def read_note(path: str, data: bytes) -> Parsed:
         slug(said.get("project", "")),
         said.get("maturity", ""),
         _summary(page.body, sections),
-        [tag for tag in dict.fromkeys([*tags, *markup.tags]) if tag],
+        [tag for tag in dict.fromkeys(map(str.lower, tags)) if tag],
         [name.strip() for name in (aliases.split(",") if isinstance(aliases, str) else aliases) if name.strip()],
         [said["raw_path"]] if said.get("raw_path") else _cited(page.body) if path.startswith("wiki/sources/") else [],
         said.get("raw_hash", ""),
         faults or _against_layout(path, page, said, markup),
+        said.get("project_marks", "").replace(",", " ").split(),
     )
     if note.raw_hash:  # Its summary repeats the source's first line.
         sections = [it for it in sections if not it.text.startswith("> **TLDR:**")]
-    return Parsed(note, markup.links, sections or [Section("", 1, "")])
+    names = [note.title, *note.aliases, *tags, *(f"{it.target} {it.anchor}" for it in markup.links)]
+    return Parsed(note, markup.links, sections or [Section("", 1, "")], "\n".join(names))
 
 
 def _sections(text: bytes, start: int, headings: Sequence[Heading]) -> Iterator[Section]:

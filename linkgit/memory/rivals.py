@@ -65,6 +65,14 @@ manually=manual=by_hand automatically=automatic=automated
 synchronously=synchronous asynchronously=asynchronous
 ascending descending
 """
+_JOBS = (
+    "redis memcached valkey",
+    "clickhouse snowflake redshift bigquery databricks duckdb",
+    "elasticsearch opensearch solr typesense meilisearch algolia",
+    "kafka rabbitmq sqs nats pulsar kinesis pub/sub",
+    "s3 gcs minio",
+    "sentry bugsnag rollbar",
+)
 EXCLUSIVE = range(3)  # The kinds of which there is one, even if the job is not named.
 
 
@@ -77,3 +85,8 @@ def rivals() -> dict[str, tuple[int, str]]:
         for thing in line.split()
         for spelling in thing.split("=")
     }
+
+
+def do_the_same_job(one: str, other: str) -> bool:
+    """A project may use a database, a cache and a queue at once, though any of them can hold its sessions."""
+    return all((one in job.split()) == (other in job.split()) for job in _JOBS)

@@ -71,7 +71,8 @@ def _latest_commit(workspace: Workspace, actor: Actor) -> str:
 
 def _approve(workspace: Workspace, card: Result, decision: Decision, actor: Actor) -> str:
     left = approve(workspace, card["path"], actor, shown=decision.shown)["remaining_issues"]
-    return " ".join([f"Approved {card['name']}.", *(issue["message"] for issue in left)])
+    stays = ["It stays here until you edit or archive it."] if left else []
+    return " ".join([f"Approved {card['name']}.", *(issue["message"] for issue in left), *stays])
 
 
 def _edit(workspace: Workspace, card: Result, decision: Decision, actor: Actor) -> str:

@@ -84,10 +84,13 @@ class _Import:
         self._wiki, self.raw = f"wiki/{kind}/{name}/", f"raw/{kind}/{name}/"
         self._has_namespaces = kind == "brainlink"
         self._to_copy: list[Path] = []
+        self._is_repeat = False
         self.outcomes: dict[str, list[Result]] = defaultdict(list)
 
     def plan(self, files: list[Path], read: Callable[[str], bytes | None], limit: int) -> dict[str, bytes]:
         pages: dict[str, bytes] = {}
+        places = (self._workspace.root / self._place(file.relative_to(self._root).as_posix()) for file in files)
+        self._is_repeat = any(map(os.path.exists, places))
         for done, file in enumerate(files):
             self._workspace.report(f"Reading: {done:,} of {len(files):,} files")
             inner = file.relative_to(self._root).as_posix()
@@ -109,19 +112,28 @@ class _Import:
         (self._workspace.root / self.raw).mkdir(parents=True, exist_ok=True)
         (self._workspace.root / self.raw / VAULT_MARK).write_bytes(os.fsencode(self._root))
 
+    def _place(self, inner: str) -> str:
+        return f"wiki/{inner}" if self._has_namespaces and inner.startswith("agents/") else self._wiki + inner
+
     def _page(
         self, file: Path, inner: str, read: Callable[[str], bytes | None], item: Result
     ) -> tuple[str, bytes] | None:
-        path = f"wiki/{inner}" if self._has_namespaces and inner.startswith("agents/") else self._wiki + inner
-        is_note, is_plain = inner.lower().endswith(MARKDOWN), file.is_file() and not file.is_symlink()
+        path = self._place(inner)
+        is_text, is_plain = (
+            inner.lower().endswith((*MARKDOWN, ".canvas", ".base")),
+            file.is_file() and not file.is_symlink(),
+        )
         can_be_page = is_committed(path) and is_safe(path) and item["path"] == inner
         if is_plain and (not can_be_page or file.stat().st_size > MAX_FILE_BYTES):
             self._to_copy.append(file)
             self.outcomes["kept_in_raw"].append(item)
             return None
         data, old = read_file(file) or b"", read(path)
-        page = self._screened(data, item) if is_note and data != old else data
+        page = self._screened(data, item) if is_text and data != old else data
         earlier = read_file(self._workspace.root / self.raw / inner)
+        if old is None and earlier is not None and self._is_repeat and not self._overwrite:  # Renamed or deleted here.
+            self.outcomes["unchanged" if earlier == data else "skipped_existing"].append(item | {"page": path})
+            return None
         if (
             old is not None
             and old != page
@@ -130,7 +142,7 @@ class _Import:
         ):
             self.outcomes["unchanged" if earlier == data else "skipped_existing"].append(item | {"page": path})
             return None
-        self._to_copy += [file] * (is_note and earlier != data)
+        self._to_copy += [file] * (is_text and earlier != data)
         self.outcomes["unchanged" if old == page else "imported"].append(item | {"page": path})
         return None if old == page else (path, page)
 

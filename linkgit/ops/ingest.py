@@ -8,8 +8,9 @@ from typing import NamedTuple
 from linkgit.errors import LinkError
 from linkgit.memory.injection import injection_labels
 from linkgit.memory.names import free_name, name_of, slug
+from linkgit.memory.values import as_text
 from linkgit.ops import Actor, Result, Workspace
-from linkgit.store.files import read_file
+from linkgit.store.files import blob_id, read_file
 from linkgit.store.index import Index, reading
 from linkgit.store.layout import is_safe
 from linkgit.store.patterns import scanner
@@ -86,11 +87,18 @@ def _files(workspace: Workspace, source: str, options: Options) -> tuple[str, di
     return top, files
 
 
+def _origin_of(raw_path: str) -> str:
+    """The file that says where a copy came from."""
+    return f"raw/.origins/{blob_id(raw_path.encode())}"
+
+
 class _Plan:
     def __init__(self, index: Index, read: Callable[[str], bytes | None], options: Options) -> None:
         self._workspace, self._read, self._options = index.workspace, read, options
         graph = index.graph()
-        self._made_from = {it.path: it.cites[0] for it in map(graph.note, graph.rows("cites")) if it.raw_hash}
+        made = [it for it in map(graph.note, graph.rows("cites")) if it.raw_hash]
+        self._made_from = {it.path: it.cites[0] for it in made}
+        self._ingested = {it.raw_hash for it in made}
         self._excluded = {slug(group) for group in options.exclude}
         self.writes: dict[str, bytes | None] = {}
         self.changes: list[Result] = []
@@ -130,25 +138,34 @@ class _Plan:
                 f"No adapter reads {file.suffix or 'such'} files.", f"Pass --adapter with one of {', '.join(ADAPTERS)}."
             )
         raw, screen = read_file(file) or b"", scanner(self._workspace)
-        if self._read(raw_path) not in (None, raw) and not self._options.replace_unmanaged:
-            raise LinkError("raw/ holds another file of that name.", "Rename it, or pass --replace-unmanaged.")
+        if not self._may_copy(raw_path, file, raw):
+            raise LinkError(f"{raw_path} is another file of that name.", "Rename it, or pass --replace-unmanaged.")
         documents = [it for it in ADAPTERS[adapter](raw_path, raw) if not self._is_excluded(it.group)]
         stem, taken = str(PurePosixPath(raw_path[4:]).with_suffix("")), set[str]()
         paths = [self._place(screen.redact(f"{stem} {it.part and it.title}"), raw_path, taken) for it in documents]
         names = {document.part: name_of(paths[at]) for at, document in enumerate(documents)}
         pages = {}
         for at, document in enumerate(documents):
-            text = "\n".join((document.title, document.url, document.markdown))
+            text = "\n".join((document.title, document.url, document.markdown, *map(as_text, document.fields.values())))
             found = {"secrets_redacted": screen.labels(text), "injection_warnings": injection_labels(text)}
             if found["secrets_redacted"]:
                 title, markdown, url = map(screen.redact, (document.title, document.markdown, document.url))
-                document = document._replace(title=title, markdown=markdown, url=url)
+                fields = {**document.fields, "tags": "", "aliases": ""}
+                document = document._replace(title=title, markdown=markdown, url=url, fields=fields)
             self.warnings += [{"path": paths[at], key: labels} for key, labels in found.items() if labels]
             links = [names[part] for part in document.related if part in names and part != document.part]
             pages[paths[at]] = source_page(document, raw_path, raw, links=links)
         self.writes[raw_path] = raw
+        if file != self._workspace.root / raw_path:
+            self.writes[_origin_of(raw_path)] = os.fsencode(file)
         for path, page in pages.items():
             self._put(path, raw_path, page)
+
+    def _may_copy(self, raw_path: str, file: Path, raw: bytes) -> bool:
+        """A copy is replaced by a later version of the file that it was made of, unless it has been edited."""
+        if (copy := self._read(raw_path)) in (None, raw) or self._options.replace_unmanaged:
+            return True
+        return self._read(_origin_of(raw_path)) == os.fsencode(file) and blob_id(copy) in self._ingested
 
     def _is_excluded(self, group: str) -> bool:
         return bool(group) and not self._excluded.isdisjoint((slug(group), slug(group.partition(" / ")[0])))

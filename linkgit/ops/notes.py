@@ -35,6 +35,8 @@ def add_note(
     create: bool = False,
 ) -> Result:
     """Save a note in a namespace, in one commit. One of that title is changed only with `replace` or `append`."""
+    if agent.strip() and not slug(agent):
+        raise LinkError(f'"{agent}" is not the name of a namespace.', "Use letters or digits.")
     title, agent = check_line("title", title), free_name(check_line("agent", agent) or SHARED, lambda name: False)
     if len(content) > MAX_NOTE_BYTES // 4:
         raise LinkError(f"The note is longer than {MAX_NOTE_BYTES // 4:,} characters.", "Split it.")
@@ -43,7 +45,7 @@ def add_note(
     gate.check_secrets(workspace, {"title": title, "agent": agent})
     gate.check_secrets(workspace, {"content": content}, allowed=allow_secret)
     with transaction(workspace, actor, create=create or workspace.is_default()) as tx:
-        path = _place(tx, title, agent)
+        path = _place(tx, title, agent, anywhere=append or replace)
         old, new = tx.read(path), _page(title, agent, content)
         if old is not None and append:
             page = Page.parse(old, most_bytes=MAX_NOTE_BYTES)
@@ -52,9 +54,9 @@ def add_note(
             if not replace:
                 hint = "Add to it with --append, or replace it with --replace."
                 raise LinkError(f'{path} holds "{title}" already.', hint, created=False, path=path)
-            actor.needs_person(
-                f"Replace {path} with this?\n\n{content[:2000]}", workspace.command("add", title, "--replace")
-            )
+            given = ("--content", content) if len(content) <= 500 else ("--content-file", "FILE")
+            command = workspace.command("add", title, "--agent", agent, "--replace", *given)
+            actor.needs_person(f"Replace {path} with this?\n\n{content[:2000]}", command)
         tx.write(path, new)
         changed = tx.commit("add", path.removeprefix("wiki/"), [])
         unresolved = tx.index.graph().links(f"a.path = :path AND {BROKEN}", path=path)
@@ -85,11 +87,12 @@ def piece_of(text: str, offset: int, chars: int) -> Result:
     return {"text": piece, **warnings, "total_chars": len(text), **({"next_offset": end} if end < len(text) else {})}
 
 
-def _place(tx: Transaction, title: str, agent: str) -> str:
+def _place(tx: Transaction, title: str, agent: str, *, anywhere: bool) -> str:
     """That of the namespace's note with this title, else a free one. "C#" and "C++" share a slug, and are two."""
     graph, folder = tx.index.graph(agent), f"wiki/agents/{agent}/"
-    for it in graph.candidates(title):
-        if it.how == TITLE and it.name.casefold() == title.casefold() and it.path.startswith(folder):
+    titled = (it for it in graph.candidates(title) if it.how == TITLE and it.name.casefold() == title.casefold())
+    for it in sorted(titled, key=lambda it: (not it.path.startswith(folder), it.path)):
+        if it.path.startswith(folder) or (anywhere and it.agent == agent and graph.note(it.row).type == "note"):
             return it.path
     taken = {file.stem.casefold() for file in (tx.workspace.root / folder).glob("*")}
     return f"{folder}{free_name(slug(title) or 'note', taken.__contains__)}.md"

@@ -1,21 +1,26 @@
 """What may go into a static copy of the wiki."""
 
 import json
+import re
 
 from linkgit.errors import LinkError
 from linkgit.memory import dates, policy
 from linkgit.memory.claim import tidy
 from linkgit.memory.linking import SHARED
+from linkgit.memory.markup import read_markup
 from linkgit.memory.note_reading import open_note
 from linkgit.ops import Result, Workspace
 from linkgit.ops.graph import node
 from linkgit.ops.viewing import targets
 from linkgit.store.files import read_file
-from linkgit.store.graph import ATTACHMENT, MEMORY
+from linkgit.store.graph import ATTACHMENT, MEMORY, Graph
 from linkgit.store.index import Filter, reading
 from linkgit.store.patterns import scanner
 
 _MAY_NAME_PAGES = (".canvas", ".base")
+_CODE_OR_COMMENT = re.compile(
+    r"(?s)(?P<code>(?P<fence>```|~~~).*?(?:(?P=fence)|\Z)|`[^`\n]*`)|<!--.*?(?:-->|\Z)|(?<!\d)%%.*?(?:%%|\Z)"
+)
 
 
 def publishable(
@@ -43,7 +48,8 @@ def publishable(
                 if is_private and not private:
                     continue
                 text = tidy(page.body)
-            pages.append(node(note) | {"text": text, "targets": targets(graph, note.path)})
+            text = _CODE_OR_COMMENT.sub(lambda it: it["code"] or "", text)
+            pages.append(node(note) | {"text": text, "targets": _targets(graph, note.path, text)})
             found[note.path] = screen.labels("\n".join([note.path, note.title, *note.tags, text]))
             workspace.report(f"Reading: {len(pages):,} pages")
         attachments = {graph.note(row).path for row in graph.rows(f"kind = '{ATTACHMENT}'")}
@@ -60,3 +66,14 @@ def publishable(
         hint = "Take them out, or pass --allow-sensitive."
         raise LinkError(f"Nothing was exported, because of secrets in:{listed}", hint, created=False, secret=True)
     return {"pages": pages, "attachments": files}
+
+
+def _targets(graph: Graph, path: str, text: str) -> dict[str, str]:
+    """Of the links that `text` still has. One that names a page out of view leads there, so its name is not shown."""
+    links = read_markup(b"", text.encode()).links
+    shown = {f"({it.target})" if it.kind == "markdown" else it.target for it in links}
+    return {
+        name: target or next((it.path for it in graph.candidates(name) if it.agent != SHARED), "")
+        for name, target in targets(graph, path).items()
+        if name in shown
+    }

@@ -5,12 +5,14 @@ from typing import Any
 from linkgit.memory.claim import shorten
 from linkgit.memory.linking import SHARED
 from linkgit.memory.names import slug
+from linkgit.memory.project import Project
 from linkgit.ops import Actor, Result, Workspace, packet
 from linkgit.ops.recall import recall_from
 from linkgit.ops.served import note_served
 from linkgit.recall.meaning import Meaning
 from linkgit.settings import configured
 from linkgit.store.index import Index, reading
+from linkgit.store.project import find_project
 
 _MEMORY_SHARE = 0.6
 _MOST_SECTIONS = 8
@@ -40,9 +42,8 @@ def answer(
             # Approved memory comes first, but leaves pages their share.
             sure = [it for it in result["memories"] if it["confidence"] != "weak"]
             taken = len(packet.dumps(packet.pack(header, sure, int(chars * _MEMORY_SHARE))))
-            material = _source_material(
-                index, question, chars - taken - packet.ROOM_FOR_OMITTED, agent, result["project"]
-            )
+            project = find_project(workspace, options.get("project", ""), options.get("folder", "."))
+            material = _source_material(index, question, chars - taken - packet.ROOM_FOR_OMITTED, agent, project)
     if material:
         header["found"], result["memories"] = True, sure
     elif result["abstention"]["recommended"]:
@@ -50,11 +51,11 @@ def answer(
     return packet.pack(header, result["memories"], chars - len(packet.dumps(material))) | material
 
 
-def _source_material(index: Index, question: str, chars: int, agent: str, project: str) -> Result:
+def _source_material(index: Index, question: str, chars: int, agent: str, project: Project) -> Result:
     from linkgit.ops.search import SOURCE_MATERIAL, gather
 
     note = {"note": SOURCE_MATERIAL}
-    graph = index.graph(slug(agent or configured("agent", SHARED)), project)
+    graph = index.graph(slug(agent or configured("agent", SHARED)), project.name).within(project)
     room = chars - len(packet.dumps({"wiki": note})) - 1
     found = gather(index, graph, question, Meaning(), room, limit=_MOST_SECTIONS, weak_too=False)
     return {"wiki": note | found} if found["sections"] else {}

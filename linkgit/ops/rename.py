@@ -24,8 +24,9 @@ _LINEAGE = ("supersedes", "superseded_by", "duplicates", "contradicts")
 def rename(workspace: Workspace, old: str, new: str, actor: Actor, *, agent: str = "") -> Result:
     """One commit. The page stays in its folder. A memory whose text changes is pending again."""
     new = check_line("name", new).removesuffix(".md")
-    if not slug(new) or re.search(r'[\\/:*?"<>|#^\[\]]|^\.|[. ]$', new) or len(new.encode()) > 200:
-        raise LinkError(f'"{new}" cannot be the name of a page.', 'Leave out \\ / : * ? " < > | # ^ [ and ].')
+    if not slug(new) or re.search(r"[\\/|#^\[\]]", new) or len(new.encode()) > 200:
+        hint = "It needs a letter or a digit, at most 200 bytes, and none of \\ / | # ^ [ and ]."
+        raise LinkError(f'"{new}" cannot be the name of a page.', hint)
     gate.check_secrets(workspace, {"name": new})
     with transaction(workspace, actor) as tx:
         row = page_named(tx.index.graph(slug(agent)), old)
@@ -61,6 +62,7 @@ def _renamed(note: Note, new: str) -> Note:
         note.type == MEMORY
         or (stem == slug(stem) and stem != note.title)
         or free_name(new, lambda it: False) != slug(new)
+        or re.search(r'[:*?"<>]|^\.|[. ]$', new)
     )
     name = free_name(new, lambda it: False) if is_slug else new.removesuffix(suffix)
     return note._replace(path=f"{folder}/{name}{suffix}", title=note.title if note.type == MEMORY else new)

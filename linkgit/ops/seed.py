@@ -7,7 +7,10 @@ from pathlib import Path
 from linkgit.errors import LinkError
 from linkgit.memory.claim import tidy
 from linkgit.memory.injection import injection_labels
+from linkgit.memory.names import free_name
+from linkgit.memory.note_reading import read_note
 from linkgit.memory.page import decode_text
+from linkgit.memory.project import Project
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.store.code_git import Git
 from linkgit.store.files import read_file
@@ -61,10 +64,12 @@ def seed(
         )
     if log := screen.redact(_log(root, commits)):
         parts.append(f"## Latest commits\n\n{fenced(log)}")
-    raw_path, path = f"{SEEDS}{scope.name}/project-context.md", f"{SOURCES}project-seed-{scope.name}.md"
+    name = free_name(scope.name, lambda it: _is_anothers(workspace, f"{SOURCES}project-seed-{it}.md", scope))
+    raw_path, path = f"{SEEDS}{name}/project-context.md", f"{SOURCES}project-seed-{name}.md"
     document = Document(f"{scope.name}: project context", "\n\n".join(parts))
     raw = f"{document.markdown}\n".encode(errors="replace")
-    page = source_page(document, raw_path, raw, fields={"source_type": "project_seed", "project": scope.name})
+    fields = {"source_type": "project_seed", "project": scope.name, "project_marks": " ".join(scope.marks_to_record())}
+    page = source_page(document._replace(fields=fields), raw_path, raw)
     wrote = False
     if not dry_run:
         with transaction(workspace, actor, create=workspace.is_default()) as tx:
@@ -92,6 +97,11 @@ def seed(
         **{f"{key.removesuffix('s')}_count": len(items) for key, items in report.items()},
         "next": workspace.command("query", f"what is {scope.name} about"),
     }
+
+
+def _is_anothers(workspace: Workspace, path: str, project: Project) -> bool:
+    note = read_note(path, read_file(workspace.root / path) or b"").note
+    return not project.includes(note.project, note.project_marks)
 
 
 def _allowed_files(root: Path) -> Iterator[Path]:

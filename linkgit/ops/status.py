@@ -9,7 +9,7 @@ from linkgit.ops.validate import finding, validation
 from linkgit.store import database
 from linkgit.store.captures import count_waiting
 from linkgit.store.index import Filter, Index, reading
-from linkgit.store.layout import LINK_LOG, MARKDOWN, MARKER
+from linkgit.store.layout import LINK_LOG, MARKDOWN, MARKER, is_in_graph, is_memory
 from linkgit.store.workspace import FORMAT
 
 
@@ -34,6 +34,7 @@ def status_of(index: Index) -> Result:
         ready=True,
         page_count=len(pages),
         content_page_count=len(pages) - (LINK_LOG in pages),
+        note_count=sum(is_in_graph(path) and not is_memory(path) for path in pages),
         memory_count=index.count(),
         active_memory_count=index.count(Filter(served_on=dates.today())),
         needs_review_count=waiting_count,
@@ -69,7 +70,7 @@ def _status(workspace: Workspace, **known: object) -> Result:
         "version": __version__,
         "wiki": str(workspace.root / "wiki"),
         "missing": [],
-        **dict.fromkeys(("page_count", "content_page_count", "memory_count"), 0),
+        **dict.fromkeys(("page_count", "content_page_count", "note_count", "memory_count"), 0),
         **dict.fromkeys(("active_memory_count", "needs_review_count"), 0),
         "search_backend": "sqlite-fts",
         "fts_index": {"available": True, "persistent": index_file.exists(), "path": str(index_file)},

@@ -6,11 +6,10 @@ from contextlib import contextmanager, suppress
 from pygit2 import Commit, Repository
 
 from linkgit.errors import LinkError
-from linkgit.memory.names import name_of
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.store import erase, git
 from linkgit.store.history import commits_between
-from linkgit.store.layout import is_memory, may_travel
+from linkgit.store.layout import is_conflict_copy, known_as, may_travel
 from linkgit.store.message import Message
 from linkgit.store.patterns import scanner
 from linkgit.store.recovery import syncing
@@ -161,9 +160,10 @@ class _Run:
 
         self._progress("Merging")
         if merged := merge_in(tx, theirs):
+            copies = [path for path, data in merged.edits.items() if data and is_conflict_copy(path)]
             self.result["pulled"] += commit_count
-            self.result["received"] += sorted(name_of(path) for path in merged.edits if is_memory(path))
-            self.result["both_versions"] += merged.disputed + merged.kept_twice
+            self.result["received"] += sorted(filter(None, map(known_as, merged.edits)))
+            self.result["both_versions"] += merged.disputed + copies
             self.result["resolutions"] += [{"name": it, "resolution": "disputed"} for it in merged.disputed]
             self.result["clashes"] += raise_clashes(tx, merged.theirs - merged.ours, merged.ours - merged.theirs)
 

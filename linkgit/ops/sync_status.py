@@ -7,7 +7,6 @@ from pathlib import Path
 from pygit2 import Commit, Repository, Tree
 
 from linkgit.errors import LinkError
-from linkgit.memory.names import name_of
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.sync import configured_repository, describe, last_synced, private_paths
 from linkgit.store import git
@@ -15,7 +14,7 @@ from linkgit.store.files import read_file
 from linkgit.store.hand_edits import edited_paths
 from linkgit.store.history import commits_between
 from linkgit.store.index import reading
-from linkgit.store.layout import is_memory
+from linkgit.store.layout import known_as
 from linkgit.store.patterns import scanner
 from linkgit.sync.combine import combine
 from linkgit.sync.forgetting import tombstones
@@ -67,11 +66,12 @@ def preview(workspace: Workspace, actor: Actor) -> Result:
             erased = {memory.path for key in forgets for memory in index.having("id", key)}
         incoming = _changed(base_tree, their_tree) if theirs else []
         incoming = [path for path in incoming if git.blob_at(their_tree, path) != git.blob_at(ours.tree, path)]
+        merged = combine(repo, base_tree, ours.tree, theirs.tree) if theirs else None
         return {
             "dry_run": True,
             "incoming": _names(set(incoming) - erased),
             "outgoing": _names(set(_changed(base_tree, ours.tree) + edited) - erased),
-            "both_versions": combine(repo, base_tree, ours.tree, theirs.tree).disputed if theirs else [],
+            "both_versions": merged.disputed + merged.kept_twice if merged else [],
             "forgotten": _names(erased),
             "forgets_to_send": len(forgets - tombstones(their_tree).keys()) if theirs else 0,
             "secret_findings": [describe(workspace, finding) for finding in findings],
@@ -106,4 +106,4 @@ def _changed(old: Tree | None, new: Tree | None) -> list[str]:
 
 
 def _names(paths: Iterable[str]) -> list[str]:
-    return sorted({name_of(path) for path in paths if is_memory(path)})
+    return sorted(set(map(known_as, paths)) - {""})

@@ -8,9 +8,11 @@ from linkgit.ops import Result, Workspace
 from linkgit.store.files import blob_id, read_file
 from linkgit.store.graph import BROKEN, Graph
 from linkgit.store.index import Filter, Index, reading
+from linkgit.store.layout import is_conflict_copy
 from linkgit.store.patterns import scanner
 
 _WARNINGS = ("missing_summary",)
+_SETTLE = "Two machines changed a note, and this is one's version. Take what you want from it, then delete it."
 
 
 def validate(workspace: Workspace, *, strict: bool = False, agent: str = "", limit: int = 200) -> Result:
@@ -31,6 +33,7 @@ def validation(index: Index, graph: Graph, *, strict: bool = False, limit: int =
     ]
     errors += [finding(path, "secret_value", f"Holds a secret: {kinds}.") for path, kinds in _secrets(index, graph)]
     faults = [finding(note.path, *fault) for note in map(graph.note, graph.rows("has_faults")) for fault in note.faults]
+    errors += [finding(path, "conflict_copy", _SETTLE) for path in _conflict_copies(graph)]
     errors += [it for it in faults if it["code"] not in _WARNINGS]
     warnings = [it | {"severity": "warning"} for it in faults if it["code"] in _WARNINGS]
     broken = graph.count_links(BROKEN)
@@ -68,3 +71,8 @@ def _secrets(index: Index, graph: Graph) -> list[tuple[str, str]]:
     workspace.report("")
     graph.note_secrets(scanned)
     return [(path, kinds) for path, kinds in sorted(known.items()) if kinds]
+
+
+def _conflict_copies(graph: Graph) -> list[str]:
+    paths = (graph.note(row).path for row in graph.rows("kind = 'note' AND instr(path, '-other-')"))
+    return list(filter(is_conflict_copy, paths))

@@ -36,6 +36,8 @@ def period_in(question: str, today: date) -> Period | None:
     has_cue = said & _CUES or any(len(it) == 4 and it.isdecimal() for it in said)
     for pattern, days_of in _FORMS if has_cue and said.isdisjoint(("will", "upcoming")) else ():
         if found := re.search(rf"(?<![\w./-])(?:{pattern})(?![\w/-]|\.\d)", question, re.IGNORECASE | re.ASCII):
+            if re.search(r"(?i)\b(?:since|after) (?:the )?$", question[: found.start()]):
+                return None  # That time runs up to today.
             with suppress(ValueError, OverflowError):
                 first, last = days_of(today, *(group and group.lower() for group in found.groups()))
                 if first <= today:

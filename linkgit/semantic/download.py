@@ -25,6 +25,8 @@ _UNRELATED = (
 
 def install(role: str, source: str) -> Model:
     is_local = os.path.isdir(os.path.expanduser(source))
+    if not is_local and (os.path.isabs(source) or source.startswith((".", "~"))):
+        raise LinkError(f"There is no folder {source}.", "Name a folder that holds the model, or a model on the hub.")
     source = os.path.abspath(os.path.expanduser(source)) if is_local else source
     shelf().mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=shelf()) as scratch:
@@ -69,6 +71,9 @@ def _described(role: str, name: str, folder: Path) -> Model:
         found = [*map(vectors.packed, map(loading.encoder.__wrapped__(role, folder).encode, _UNRELATED))]
         cosines = [cosine for at, one in enumerate(found) for cosine in vectors.cosines(one, found[:at])]
         return model._replace(unrelated=statistics.fmean(cosines))
+    labels = {it.lower() for it in json.loads((folder / "config.json").read_bytes()).get("id2label", {}).values()}
+    if ("contradiction" in labels) != (role == "nli"):
+        raise ValueError("it was trained for another job")
     network = loading.cross_encoder.__wrapped__(folder)
     (network.contradiction if role == "nli" else network.relevance)(*_UNRELATED[:2])
     return model

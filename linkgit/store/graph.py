@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from linkgit.memory import dates
 from linkgit.memory.linking import Candidate, key_of, resolve
 from linkgit.memory.note import Note, Section
+from linkgit.memory.project import Project
 from linkgit.store.matching import FullText, Match
 
 MEMORY, ATTACHMENT = "memory", "attachment"
@@ -25,12 +26,14 @@ class View(NamedTuple):
     agent: str = ""  # Its own pages and the shared ones.
     project: str = ""  # Its own, and those of no project.
     type: str = ""
+    without: tuple[int, ...] = ()
 
     def condition(self, page: str) -> str:
         parts = {
             f"{page}.agent IN (:agent, 'shared')": self.agent,
             f"{page}.project IN (:project, '')": self.project,
             f"{page}.type = :type": self.type,
+            f"{page}.row NOT IN ({', '.join(map(str, self.without))})": self.without,
             f"{page}.served_until > :today": True,
         }
         return " AND ".join(part for part, is_wanted in parts.items() if is_wanted)
@@ -48,6 +51,13 @@ class Graph:
         self._db, self.view = db, view
         self._a, self._b = view.condition("a"), view.condition("b")
         self.text = FullText(db, "passages")
+
+    def within(self, project: Project) -> "Graph":
+        """Without the pages of another repository that has the project's name."""
+        rows = self.rows("kind = 'note' AND cites AND project = :name", name=project.name) if project.marks else []
+        notes = {row: self.note(row) for row in rows}
+        others = tuple(row for row, it in notes.items() if not project.includes(it.project, it.project_marks))
+        return Graph(self._db, self.view._replace(without=others))
 
     def note(self, row: int) -> Note:
         return Note(*json.loads(self._ask("SELECT note FROM notes WHERE row = :row", row=row).fetchone()[0]))

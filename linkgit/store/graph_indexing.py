@@ -15,30 +15,33 @@ from linkgit.memory.note import Note, Section
 from linkgit.memory.words import terms
 from linkgit.store.graph import ATTACHMENT, MEMORY, candidates
 from linkgit.store.layout import ATTACHMENTS, MARKDOWN
+from linkgit.store.patterns import scanner
 from linkgit.store.vector_cache import content_key
+from linkgit.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from linkgit.memory.markup import Link
     from linkgit.memory.note_reading import Parsed
 
+_MAY_HOLD_SECRET = r"(?i)[a-z0-9+/]{14}|pass|pwd|://"
 _KEY_BLOCK = re.compile(rb"(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY.*?(?:-----END [A-Z0-9 ]*KEY[A-Z ]*-----|\Z)")
 
 
 class GraphIndexer:
     """Call `finish` after the last page: only then can links be resolved."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection, workspace: Workspace) -> None:
+        self._db, self._workspace = db, workspace
         self._touched_keys: set[str] = set()
 
     def put(self, path: str, data: bytes | None, memory: Memory | None = None) -> None:
         self._remove(path)
         if memory:
             note = Note(path, memory.title, MEMORY, project=policy.fence(memory), summary=memory.tldr, tags=memory.tags)
-            links = _read(path, data).links if data and (b"[[" in data or b"](" in data) else ()
+            links = self._read(path, data).links if data and (b"[[" in data or b"](" in data) else ()
             self._add(MEMORY, note, links, served_until=policy.served_until(memory))
         elif data is not None and path.lower().endswith(MARKDOWN):
-            note, links, sections = _read(path, data)
+            note, links, sections, _ = self._read(path, data)
             self._add(
                 "note", note._replace(type="note") if note.type in (MEMORY, ATTACHMENT) else note, links, sections
             )
@@ -58,6 +61,16 @@ class GraphIndexer:
         ]
         self._db.executemany("UPDATE links SET target = ? WHERE rowid = ?", moved)
         self._touched_keys.clear()
+
+    def _read(self, path: str, data: bytes) -> "Parsed":
+        """Sections are screened as they are served. Names are not, and a private key may be longer than a section."""
+        from linkgit.memory.note_reading import read_note
+
+        data = _KEY_BLOCK.sub(lambda key: b"[redacted-secret]" + b"\n" * key[0].count(b"\n"), data)
+        parsed = read_note(path, data)
+        if re.search(_MAY_HOLD_SECRET, parsed.names) and (screen := scanner(self._workspace)).find(parsed.names):
+            return read_note(path, screen.redact(data.decode(json.detect_encoding(data), "replace")).encode())
+        return parsed
 
     def _remove(self, path: str) -> None:
         for (row,) in self._db.execute("SELECT row FROM pages WHERE path = ?", (path,)).fetchall():
@@ -120,13 +133,6 @@ class GraphIndexer:
                 "INSERT INTO passages (rowid, claim, cues, context) VALUES (?, ?, ?, ?)",
                 (section, " ".join(terms(text)), cues, about * (at > 0)),
             )
-
-
-def _read(path: str, data: bytes) -> "Parsed":
-    """Sections are screened one by one as they are served, and a private key may be longer than one."""
-    from linkgit.memory.note_reading import read_note
-
-    return read_note(path, _KEY_BLOCK.sub(lambda key: b"[redacted-secret]" + b"\n" * key[0].count(b"\n"), data))
 
 
 def _must_lead_somewhere(note: Note, target: str, kind: str) -> bool:

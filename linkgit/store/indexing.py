@@ -32,7 +32,7 @@ class Indexer:
         self._workspace = workspace
         self._trust_link = not workspace.is_adopted()
         self._rules = ApprovedRules(workspace)
-        self._graph = GraphIndexer(db)
+        self._graph = GraphIndexer(db, workspace)
 
     def update(self, paths: Iterable[str]) -> None:
         storable = [path for path in paths if path == path.encode(errors="replace").decode()]

@@ -1,5 +1,9 @@
 """What lives where in a workspace. Paths are relative to its root, with forward slashes."""
 
+import re
+
+from linkgit.memory.names import name_of
+
 MARKER = "wiki/_link_schema.json"
 MEMORIES = "wiki/memories/"
 APPROVED_RULES = "wiki/_rules/"
@@ -53,6 +57,16 @@ def is_in_graph(path: str) -> bool:
     """Whether a file in the index is a page or an attachment, rather than one of linkgit's or Link's own records."""
     is_content = path.lower().endswith(MARKDOWN + ATTACHMENTS) and path != LINK_LOG
     return is_content and path.startswith(("wiki/", CONVERSATIONS))
+
+
+def is_conflict_copy(path: str) -> bool:
+    """Whether sync made the file, to hold the second version of another."""
+    return bool(re.search(r"-other-[0-9a-f]{6}\.\w+$", path))
+
+
+def known_as(path: str) -> str:
+    """What people call a file: a memory by its name, a note by its path, and our own records nothing."""
+    return name_of(path) if is_memory(path) else path.removeprefix("wiki/") * is_in_graph(path)
 
 
 def memory_path(name: str, day: str) -> str:

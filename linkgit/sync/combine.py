@@ -1,4 +1,4 @@
-"""Merging two trees in memory. Pages are paired by id, never by likeness, and nothing is written."""
+"""Merging two trees in memory. Memories are paired by id, never by likeness, and nothing is written."""
 
 import json
 from collections import defaultdict
@@ -18,6 +18,7 @@ from linkgit.store import git
 from linkgit.store.files import blob_id
 from linkgit.store.git import Change
 from linkgit.store.layout import APPROVED_RULES, GENERATED, MARKDOWN, MARKER, ROOT_FILES, TEAM, TOMBSTONES, is_memory
+from linkgit.sync.moves import moves
 
 
 class File(NamedTuple):
@@ -52,8 +53,9 @@ def combine(repo: Repository, base: Tree | None, ours: Tree, theirs: Tree) -> Co
     result.edits.update(dict.fromkeys(file.path for file in my_new.values()))
     result.edits.update(_with_distinct_names(placed, my_new, your_new))
 
+    followed = _merge_moved_notes(repo, mine, yours, result)
     for path, (_, before, after) in yours.items():
-        if not is_memory(path):
+        if not is_memory(path) and path not in followed:
             _merge_file(repo, path, before, mine[path].after if path in mine else before, after, result)
     _check_nothing_lost([*my_new.values(), *your_new.values()], result.edits)
     edits = {path: data for path, data in result.edits.items() if blob_id(data) != git.blob_at(ours, path)}
@@ -113,6 +115,22 @@ def _with_distinct_names(placed: dict[str, File], mine: dict[str, File], yours: 
                 path, data = f"{stem}-{key[:6]}.{suffix}", _with_id(data, key[:16])
             files[path] = data
     return files
+
+
+def _merge_moved_notes(
+    repo: Repository, mine: dict[str, Change], yours: dict[str, Change], result: Combined
+) -> set[str]:
+    """An edit follows a note to its new name. Returns the paths that are dealt with."""
+    my_moves, your_moves, done = moves(repo, mine, yours), moves(repo, yours, mine), set[str]()
+    for old in sorted(my_moves | your_moves):
+        one, other = mine[my_moves.get(old, old)], yours[your_moves.get(old, old)]
+        new = {one.path, other.path} - {old}
+        is_taken = one.path != other.path and any(path in mine and path in yours for path in new)
+        if one.after and other.after and not is_taken:
+            result.edits.update(dict.fromkeys({old, *new}) | {min(new): git.read_blob(repo, one.after)})
+            _merge_file(repo, min(new), mine[old].before, one.after, other.after, result)
+            done |= {old, *new}
+    return done
 
 
 def _merge_file(

@@ -5,6 +5,7 @@ import html
 import json
 import os
 import secrets
+import signal
 import socket
 import threading
 import webbrowser
@@ -51,6 +52,7 @@ def serve(workspace: Workspace, host: str, port: int, *, announce: Callable[[str
             proxy_headers=False,
             server_header=False,
         )
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
         for file in (record, opener):

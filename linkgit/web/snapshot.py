@@ -1,6 +1,7 @@
 """A static copy of the wiki that opens from disk."""
 
 import json
+import re
 import shutil
 import tempfile
 from collections import defaultdict
@@ -14,11 +15,12 @@ from linkgit.web.markdown import Rendered, render
 from linkgit.web.rendering import pages
 
 _MARK = "snapshot.json"
+_NUMBERED = re.compile(r"page-\d+\.html|file-\d+\.\w+")
 _STATIC = ("style.css", "icon.svg", "theme.js", "drawing.js", "snapshot.js")
 
 
 def snapshot(workspace: Workspace, output: str, *, title: str = "", force: bool = False, **wanted: bool) -> Result:
-    """`wanted` are the options of `publishable`. It is built aside, and replaces only an earlier snapshot."""
+    """`wanted` are the options of `publishable`. It is built aside, and replaces only a snapshot's files."""
     folder = Path(output).expanduser().resolve()
     if folder.is_relative_to(workspace.root / "wiki") or workspace.root.is_relative_to(folder):
         raise LinkError(f"{folder} overlaps the wiki.", "Name another folder with --output.")
@@ -36,9 +38,11 @@ def snapshot(workspace: Workspace, output: str, *, title: str = "", force: bool 
         (site := Path(scratch, "site")).mkdir()
         _build(workspace, site, title or "Wiki", found["pages"], found["attachments"])
         (site / _MARK).write_text(json.dumps(counts), encoding="ascii")
-        if folder.exists():
-            folder.rename(Path(scratch, "old"))
-        site.rename(folder)
+        folder.mkdir(exist_ok=True)
+        for file in [file for file in folder.iterdir() if _NUMBERED.fullmatch(file.name)]:
+            file.unlink()
+        for file in list(site.iterdir()):
+            shutil.move(file, folder / file.name)
     return {"created": True, "output": str(folder), "index": str(folder / "index.html"), **counts}
 
 

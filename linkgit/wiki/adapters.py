@@ -5,14 +5,16 @@ import json
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from linkgit.errors import LinkError
 from linkgit.memory.claim import tidy
+from linkgit.memory.linking import SHARED
 from linkgit.memory.note_reading import MAX_NOTE_BYTES, open_note, read_note
 from linkgit.memory.page import decode_text
+from linkgit.memory.values import Value
 
 _CHEZMOI_SCHEMA = "chezmoi-documentation-graph-export/v1"
 _TEXT_KEYS = ("markdown", "content", "text", "body")
@@ -25,6 +27,7 @@ class Document(NamedTuple):
     group: str = ""  # What `--exclude` names.
     url: str = ""
     related: tuple[str, ...] = ()  # The parts that it refers to.
+    fields: Mapping[str, Value] = {}  # For its page's frontmatter.
 
 
 def fenced(text: str) -> str:
@@ -39,8 +42,11 @@ def as_heading(text: str) -> str:
 
 def _markdown(name: str, data: bytes) -> list[Document]:
     decode_text(data)
-    title = read_note(f"raw/{name}", data).note.title
-    return [Document(title, tidy(open_note(data)[0].body).removeprefix(f"# {title}\n").strip("\n"))]
+    note = read_note(f"raw/{PurePosixPath(name).name}", data).note
+    kept: dict[str, Value] = {"agent": note.agent * (note.agent != SHARED), "project": note.project}
+    kept |= {"tags": list(note.tags), "aliases": list(note.aliases)}
+    body = tidy(open_note(data)[0].body).removeprefix(f"# {note.title}\n").strip("\n")
+    return [Document(note.title, body, fields=kept)]
 
 
 def _text(name: str, data: bytes) -> list[Document]:
@@ -116,12 +122,20 @@ def _documents(records: list[dict[str, Any]]) -> list[Document]:
         related[first(it, "source", "source_id", "from")].append(first(it, "target", "target_id", "to"))
     documents = []
     for number, it in enumerate(records, 1):
-        if it.get("record_type", "page") == "page" and (text := tidy(first(it, *_TEXT_KEYS))):
+        if it.get("record_type", "page") == "page" and (text := tidy(first(it, *_TEXT_KEYS) or _structured(it))):
             title, url = first(it, "title", "name") or f"Record {number}", first(it, "canonical_url", "url")
             part, place = first(it, "id") or url or title, it.get("navigation_path")
             group = " / ".join(map(str, place[:2])) if isinstance(place, list) else first(it, "group")
             documents.append(Document(title, text[:MAX_NOTE_BYTES], part, group, url, tuple(related[part])))
     return documents
+
+
+def _structured(record: dict[str, Any]) -> str:
+    """A text that is given as paragraphs, or as an object."""
+    found: object = next((record[key] for key in _TEXT_KEYS if record.get(key)), [])
+    if isinstance(found, list) and all(isinstance(part, str) for part in found):
+        return "\n\n".join(found).encode(errors="replace").decode()
+    return fenced(json.dumps(found, indent=2, ensure_ascii=False).encode(errors="replace").decode())
 
 
 ADAPTERS: dict[str, Callable[[str, bytes], list[Document]]] = {

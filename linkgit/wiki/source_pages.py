@@ -1,7 +1,7 @@
 """The page that stands for a raw file, and how to tell that nobody has edited it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from linkgit.errors import LinkError
 from linkgit.memory.claim import shorten, tidy
@@ -16,9 +16,7 @@ SOURCES = "wiki/sources/"
 _SEAL = "generated_digest"
 
 
-def source_page(
-    document: Document, raw_path: str, raw: bytes, *, links: Sequence[str] = (), fields: Mapping[str, Value] = {}
-) -> bytes:
+def source_page(document: Document, raw_path: str, raw: bytes, *, links: Sequence[str] = ()) -> bytes:
     """What is ours comes first, so that nothing in the source can swallow it."""
     headings = [it.text for it in read_markup(b"", document.markdown.encode()).headings if it.level <= 2]
     lines = (line.strip() for line in document.markdown[:4000].split("\n"))
@@ -34,7 +32,8 @@ def source_page(
         "" if re.match(r"#{1,2} ", document.markdown) else "## Content",
         document.markdown,
     ]
-    header: dict[str, Value] = {"type": "source", "title": " ".join(document.title.split())[:300], **fields}
+    header: dict[str, Value] = {"type": "source", "title": " ".join(document.title.split())[:300]}
+    header |= document.fields
     header |= {"source_url": document.url[:2000], "raw_path": raw_path, "raw_hash": blob_id(raw) or ""}
     page = Page().with_fields({key: it for key, it in header.items() if it}).with_body("\n\n".join(filter(None, parts)))
     if len(data := page.with_fields({_SEAL: _digest(page)}).to_bytes()) > MAX_NOTE_BYTES:

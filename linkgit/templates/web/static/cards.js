@@ -22,17 +22,21 @@ export function startCards() {
 
 // Around new content: the focus stays on its card, or moves to the next once that is settled.
 // A card whose text changed under the person's eyes must be read again before it can be decided.
+// An edit that was refused stays in its box, under the text as it is now.
 export function keepingPlace(replace, settled) {
   const before = new Map(cards().map((card) => [card.dataset.key, card.matches(".changed") ? "" : card.dataset.shown]));
   const focused = current()?.dataset.key;
   const place = [...before.keys()].indexOf(settled);
+  const unsaved = before.get(settled) && $(".editor:not([hidden]) textarea", cards()[place])?.value;
   replace();
   isBusy = false;
   for (const card of cards()) {
     const { key, shown } = card.dataset;
     card.classList.toggle("changed", key !== settled && before.has(key) && before.get(key) !== shown);
   }
-  const next = place < 0 ? null : (cards()[place] ?? cards().at(-1));
+  const same = cards().find((card) => card.dataset.key === settled);
+  if (same && unsaved) return edit(same, unsaved);
+  const next = same ?? (place < 0 ? null : (cards()[place] ?? cards().at(-1)));
   if (!$("dialog[open]")) (next ?? cards().find((card) => card.dataset.key === focused))?.focus({ preventScroll: !next });
 }
 
@@ -46,6 +50,7 @@ function onKey(event) {
   if (step) cards()[Math.max(0, cards().indexOf(current()) + step)]?.focus();
   else if (event.key === "u" && !event.repeat) undo();
   else if (button && !event.repeat) press(button);
+  else if (current() && event.key === "a") toast("This needs a choice. Press one of the keys on its buttons.");
   else return;
   event.preventDefault();
 }
@@ -57,11 +62,15 @@ function press(button) {
     card.classList.remove("changed");
     toast("This changed while it was on screen. Read it again, then decide.");
   } else if (action === "edit") {
-    $(".editor", card).hidden = false;
-    $("textarea", card).focus();
+    edit(card);
   } else {
     send(card, { action, choice });
   }
+}
+
+function edit(card, text = $("textarea", card).value) {
+  $(".editor", card).hidden = false;
+  Object.assign($("textarea", card), { value: text }).focus();
 }
 
 async function send(card, decision) {

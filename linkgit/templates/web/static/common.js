@@ -44,6 +44,8 @@ async function post(route, body = {}) {
   return sent.then((response) => response.json()).catch(() => ({ error: "The viewer did not answer. Is it running?" }));
 }
 
+const decided = []; // The keys of the cards, for undo to go back to.
+
 // Returns whether it was done. A new claim that conflicts can replace the old one, or stand beside it.
 export async function decide(decision) {
   const answer = await post("decide", decision);
@@ -52,12 +54,13 @@ export async function decide(decision) {
   if (rival) toast(answer.error, { "Replace it": again(rival.name), "Keep both": again("both") });
   else toast(answer.error ?? answer.message, answer.error ? {} : { Undo: undo });
   if (rival) $("#toast button").focus();
-  if (!answer.error) document.dispatchEvent(new CustomEvent("decided", { detail: decision }));
+  if (!answer.error) decided.push(decision.key);
+  if (!answer.error || decision.action === "edit") document.dispatchEvent(new CustomEvent("decided", { detail: decision }));
   return !answer.error;
 }
 
 export async function undo() {
   const answer = await post("undo");
   toast(answer.error ?? answer.message);
-  document.dispatchEvent(new CustomEvent("decided", { detail: {} }));
+  document.dispatchEvent(new CustomEvent("decided", { detail: { key: answer.error ? undefined : decided.pop() } }));
 }
