@@ -142,17 +142,19 @@ def cell(theirs: float, ours: float, goal: float | None) -> str:
     return f"{theirs / ours:.1f}× ({theirs:,.0f} / {ours:,.1f} ms{verdict})"
 
 
-def print_table(sizes: list[int], columns: list[dict[str, str]], unit: str = "memories") -> None:
-    print("| Link / linkgit | " + " | ".join(f"{size:,} {unit}" for size in sizes) + " |")
+def print_table(
+    sizes: list[int], columns: list[dict[str, str]], unit: str = "memories", corner: str = "Link / linkgit"
+) -> None:
+    print(f"| {corner} | " + " | ".join(f"{size:,} {unit}" for size in sizes) + " |")
     print("|---" * (len(columns) + 1) + "|")
     for row in columns[0]:
         print(f"| {row} | " + " | ".join(column[row] for column in columns) + " |")
 
 
-def parse_options(description: str, *, sizes: list[int]) -> argparse.Namespace:
+def parse_options(description: str, *, sizes: list[int], runs: int = 15) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sizes", type=int, nargs="+", default=sizes)
-    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--runs", type=int, default=runs)
     parser.add_argument("--seed", type=int, default=1)
     return parser.parse_args()
 

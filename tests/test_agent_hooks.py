@@ -77,7 +77,7 @@ def test_a_rule_acts_from_its_approval_until_the_next(hook, lnk, repo):
     approve(repo.workspace, saved["name"], PERSON)
     assert verdict(hook("pre-tool", PUSH)) == "deny"
     replace_in(lnk.root / saved["path"], "scope: user", 'scope: project\nproject: "elsewhere"')
-    set_rules(repo.workspace, saved["name"], [], Actor(), clear=True)
+    set_rules(repo.workspace, saved["name"], [], Actor())
     assert verdict(hook("pre-tool", PUSH)) == "deny"
     archive(repo.workspace, saved["name"], PERSON)
     assert hook("pre-tool", PUSH) == ""

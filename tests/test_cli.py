@@ -16,10 +16,22 @@ from linkgit.cli import lnk as group
 def test_every_command_has_json_an_example_and_a_place_in_the_manual(name):
     command = group.commands[name]
     assert "Example:" in command.help
-    assert name == "mcp" or any("--json" in parameter.opts for parameter in command.params)
-    assert any(
-        re.search(rf"(?:`|lnk ){name}\b", page.read_text()) for page in Path(__file__).parents[1].glob("docs/*.md")
-    )
+    assert name in ("mcp", "hook") or any("--json" in parameter.opts for parameter in command.params)
+    pages = (page for page in Path(__file__).parents[1].glob("docs/*.md") if "reference" not in page.name)
+    assert any(re.search(rf"(?:`|lnk ){name}\b", page.read_text()) for page in pages)
+
+
+def test_help_fits_a_screen_and_leads_to_every_command(lnk):
+    lines = lnk.run("--help").stdout.splitlines()
+    assert len(lines) <= 24 and max(map(len, lines)) <= 80
+    assert sorted(name for names in lnk("help")["subjects"].values() for name in names) == group.list_commands(None)
+    assert lnk.run("help", "undo").stdout == lnk.run("undo", "--help").stdout
+
+
+def test_text_is_utf8_whatever_the_locale(lnk):
+    env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    lnk("remember", "Lunch is at the café 東京", "--title", "Lunch")
+    assert "café 東京" in lnk.run("show", "lunch", env=env).stdout
 
 
 def test_every_command_prints_text(lnk):
@@ -116,6 +128,7 @@ def test_a_closed_pipe_is_quiet(lnk):
     lnk("init")
     for number in range(400):
         lnk.write(f"note-{number}.md", "words " * 100)
+    lnk("index")
     done = subprocess.run(f"{LNK} list --json | head -c 1", shell=True, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("{", "")
 

@@ -29,7 +29,7 @@ from test_mcp import YES, Person, anyio_backend, call, connect  # noqa: F401
 
 from linkgit.agents.markers import BEGIN, END
 from linkgit.compile.disk import Disk
-from linkgit.compile.record import Entry, recorded_memories
+from linkgit.compile.record import Entry, read_record
 from linkgit.errors import LinkError
 from linkgit.memory import dates
 from linkgit.ops import Actor
@@ -367,7 +367,7 @@ def test_somebody_elses_record_is_data_and_a_bad_entry_stops_no_other(home, repo
     result = import_repo(two.workspace, PERSON, repo=str(repo))
     assert (result["imported"], len(result["rejected"])) == (["con-memory"], 8)
     assert 'project: "shop"' in two.page("con-memory").read_text()
-    first = recorded_memories(Disk(repo))[0]
+    first = read_record(Disk(repo)).entries["1" * 16].as_memory()
     assert (first.path, first.anchors) == (f".link/memories/{'1' * 16}.json", ("src/cart.py:1 total",))
     assert len(alone(repo, "write", targets="claude")["conflicts"]) == 6
     assert holding(repo, LUNCH) == [".claude/rules/link-con-memory.md"]

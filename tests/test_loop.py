@@ -143,3 +143,13 @@ def test_brief_leads_with_rules_and_volunteers_nothing_suspect_or_out_of_context
     assert [it["applicability"] for it in started["brief"]["relevant_memories"]] == ["matched"]
     assert lnk("recipes")["recipes"][0]["steps"] == ["Bump the version", "Tag it"]
     assert lnk("profile")["by_type"] == {"note": 2, "preference": 1, "procedure": 1}
+
+
+def test_a_successor_keeps_the_audience_and_turning_it_down_brings_the_old_one_back(lnk):
+    lnk.approved("We release on Tuesdays", "--project", "shop", "--visibility", "team")
+    new = lnk("remember", "We release on Fridays", "--supersedes", "we-release-on-tuesdays")
+    assert (new["project"], new["visibility"]) == ("shop", "team")
+    assert lnk("archive", new["name"])["restored"] == ["we-release-on-tuesdays"]
+    assert [(it["name"], it["review_status"]) for it in lnk("recall", "release")["memories"]] == [
+        ("we-release-on-tuesdays", "reviewed")
+    ]

@@ -89,7 +89,9 @@ async def test_loosening_anything_needs_the_person(lnk):
     lnk.approved("Never force push", "--enforce", "deny command: git push -f*")
     lnk.approved("Lunch is at noon")
     lnk("archive-memory", "lunch")
+    lnk.approved("Webhooks retry", "--visibility", "team")
     attempts = [
+        ("review", {"action": "archive", "identifier": "webhooks"}),
         ("review", {"action": "archive", "identifier": "never"}),
         ("review", {"action": "restore", "identifier": "lunch"}),
         ("remember", {"text": "Push as you like", "supersedes": "never"}),
@@ -104,7 +106,7 @@ async def test_loosening_anything_needs_the_person(lnk):
         assert lnk.subjects() == history
         await call(client, "admin", action="update_memory", arguments={"identifier": "never", "memory": "Mostly."})
     assert lnk("explain-memory", "never")["rules_in_force"] == ["deny command: git push -f*"]
-    async with connect(elicitation_callback=Person(*[YES] * 6)) as client:
+    async with connect(elicitation_callback=Person(*[YES] * 7)) as client:
         for tool, arguments in attempts:
             await call(client, tool, **arguments)
         assert (await call(client, "recall", query="force"))["found"] is False

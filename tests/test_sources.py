@@ -190,6 +190,7 @@ def test_two_repositories_of_one_name_get_a_seed_each(lnk, home):
     for word, folder in folders.items():
         (section,) = lnk("query", "what does the warehouse ship", cwd=folder)["wiki"]["sections"]
         assert word in section["text"]
+        assert word in lnk.run("query", "what is this project about", cwd=folder).stdout
 
 
 def test_importing_again_does_not_undo_a_rename(lnk, home):

@@ -164,3 +164,25 @@ def test_fix_keeps_a_note_of_the_rename_and_a_command_that_changes_folder(rename
     renamed.write({"AGENTS.md": text.format("src/old.py")})
     renamed.instructions(fix=True)
     assert (renamed.top / "AGENTS.md").read_text() == text.format("lib/new.py")
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "before", "after", "is_stale"),
+    [
+        (
+            "We use the `celery` package.",
+            "requirements.txt",
+            "flask\ncelery".encode("utf-16"),
+            "flask".encode("utf-16"),
+            True,
+        ),
+        ("Requires Node.js 18.", ".nvmrc", "18", "# node\n\n22\n", True),
+        ("Requires Go 1.19.", "go.mod", "go 1.19", "go\t1.22", True),
+        ("Run `make keep`.", "Makefile", "keep:\n\techo", "keep \\\n other:\n\techo", False),
+        ("Run `make keep`.", "Makefile", "keep:\n\techo", "  keep:\n\techo", False),
+    ],
+)
+def test_a_manifest_may_be_saved_or_laid_out_in_any_way(repo, text, path, before, after, is_stale):
+    repo.commit({"AGENTS.md": text, path: before})
+    repo.commit({path: after})
+    assert bool(repo.flagged()) == is_stale

@@ -433,3 +433,11 @@ def test_sync_inside_another_repositorys_hook(pair, home):
     git(home, "init", "code")
     a("remember", "Lunch is at noon")
     assert a("sync", env={"GIT_DIR": str(home / "code/.git"), "GIT_INDEX_FILE": "index"})["pushed"]
+
+
+def test_a_preview_does_not_promise_to_receive_what_was_forgotten(machine):
+    one = machine("one")
+    one("remember", "Lunch is at noon")
+    one("sync")
+    one("forget-memory", "lunch-is-at-noon", "--confirm")
+    assert one("sync", "--dry-run")["incoming"] == []

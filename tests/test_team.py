@@ -111,7 +111,7 @@ def test_a_local_edit_is_never_overwritten_and_a_declined_update_stays_declined(
     "retraction",
     [
         ["archive-memory", NAME],
-        ["remember", "Retries are off", "--supersedes", NAME],
+        ["remember", "Retries are off", "--supersedes", NAME, "--visibility", "private"],
         ["forget-memory", NAME, "--confirm"],
         ["set-memory-visibility", NAME, "private"],
     ],

@@ -151,9 +151,11 @@ def _led(lead: str, text: str) -> str:
 
 def _fence(fields: Mapping[str, str], below: str) -> tuple[str, str]:
     """When a rule file applies: as a condition, or as a lead-in where a condition cannot say it."""
-    written = "" if fields.get("alwaysApply", "").strip() == "true" else fields.get("globs") or fields.get("paths", "")
+    fields = {key.lower(): value for key, value in fields.items()}
+    always = fields.get("alwaysapply", "").strip(" \n\"'").lower()
+    written = "" if always == "true" else fields.get("globs") or fields.get("paths", "")
     globs = re.findall(r"(?:\{[^}]*\}|[^\s,\"'{])+", re.sub(r"(?m)^\s*(?:- |\[)|\]\s*$", "", written))
-    if not globs and fields.get("alwaysApply", "").strip() == "false":  # Cursor applies it when its description fits.
+    if not globs and always == "false":  # Cursor applies it when its description fits.
         return f"path:{below}/**" * bool(below), fields.get("description", "").strip(" \"'.")[:_LONGEST_LEAD]
     globs = [f"{below}/{glob}" for glob in globs or ["**"]] if below else globs
     with suppress(LinkError):

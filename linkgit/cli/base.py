@@ -13,7 +13,7 @@ import click
 
 from linkgit import __version__
 from linkgit.cli import text
-from linkgit.cli.progress import Steps
+from linkgit.cli.progress import Steps, speak_up_if_busy
 from linkgit.errors import LinkError
 from linkgit.memory.model import TYPES
 from linkgit.ops import Actor, Result, Workspace
@@ -26,21 +26,19 @@ Decorator = Callable[[Callable[..., Any]], Any]
 # Most used first.
 _MODULES = (
     *("read", "write", "notes", "graph", "compile", "stale", "sync", "review", "capture", "session"),
-    *("history", "workspace", "agents", "backup", "semantic", "sources", "health", "viewer"),
+    *("history", "workspace", "agents", "backup", "semantic", "sources", "health", "viewer", "manual"),
 )
-_SECTIONS = {
-    "Every day": ("remember", "recall", "review", "serve", "list", "show", "edit", "archive-memory", "forget-memory"),
-    "Notes": ("add", "search", "context", "ingest"),
-    "In a code repository": ("stale", "why", "compile", "git-hooks", "enforce"),
-    "History": ("log", "diff", "blame", "undo"),
-    "Share": ("sync", "team-sync", "handoff", "import"),
-    "Set up": ("setup", "connect", "doctor", "try"),
-}
+_SHORT_NAMES = {name: f"{name}-memory" for name in ("archive", "explain", "forget", "restore", "update")}
+_SHORT_NAMES |= {"approve": "review-memory", "inbox": "memory-inbox"}
+# What `lnk --help` lists: as many as fit 24 lines.
+_LEADING = """setup try remember recall review serve list edit forget-memory undo stale compile git-hooks sync team-sync
+    add search doctor""".split()
 
 
 class _Group(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """Declaring a command takes time, so modules are loaded only until one has it. A typo loads them all."""
+        cmd_name = _SHORT_NAMES.get(cmd_name, cmd_name)
         for module in _MODULES:
             if cmd_name not in self.commands:
                 import_module(f"linkgit.cli.{module}")
@@ -50,16 +48,12 @@ class _Group(click.Group):
         self.get_command(ctx, "")
         return sorted(self.commands)
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        everything = self.list_commands(ctx)
-        for title, names in _SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(14), self.commands[name].get_short_help_str(62)) for name in names])
-        listed = {name for names in _SECTIONS.values() for name in names}
-        with formatter.section("More"):
-            rest = [name for name in everything if name not in listed]
-            for row in range(0, len(rest), 4):
-                formatter.write(f"  {', '.join(rest[row : row + 4])}\n")
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.list_commands(ctx)
+        formatter.write(f"Usage: {ctx.command_path} COMMAND [ARGS]... [WORKSPACE]\n\n{self.help}\n\n")
+        with formatter.indentation():
+            formatter.write_dl([(name, self.commands[name].get_short_help_str(62)) for name in _LEADING])
+        formatter.write(f"\nAll commands: {ctx.command_path} help. One in full: {ctx.command_path} COMMAND --help.\n")
 
 
 class _Command(click.Command):
@@ -81,14 +75,10 @@ class _Command(click.Command):
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message="linkgit %(version)s")
 def lnk() -> None:
-    """Local, reviewed memory that all your coding agents share.
-
-    Commands use the workspace given as their last argument, else the current folder if it is one, else
-    $LINK_WORKSPACE, else ~/link.
-    """
+    """Local, reviewed memory that all your coding agents share."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def command(
@@ -105,6 +95,7 @@ def command(
     def register(function: Callable[..., Result]) -> click.Command:
         @functools.wraps(function)
         def run(as_json: bool, **arguments: Any) -> None:
+            speak_up_if_busy()
             try:
                 if finds_workspace:
                     workspace = find_workspace(arguments.pop("vault") or arguments["workspace"])

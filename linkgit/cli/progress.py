@@ -1,5 +1,6 @@
 """Telling the person what a slow command is doing. A quick one leaves nothing behind."""
 
+import _thread
 import sys
 import time
 
@@ -14,13 +15,15 @@ class Steps:
     At a terminal it rewrites one line; elsewhere it prints a line for each step.
     """
 
+    have_shown = False
+
     def __init__(self) -> None:
         self._shown, self._due = "", time.monotonic() + (0.1 if sys.stderr.isatty() else _PATIENCE_SECONDS)
 
     def __call__(self, step: str) -> None:
         if step == self._shown or (step and time.monotonic() < self._due):
             return
-        step = text.inert(step)[:78]
+        step, Steps.have_shown = text.inert(step)[:78], True
         if sys.stderr.isatty():
             print(f"\r\x1b[K{step}{'... ' * bool(step)}", end="", file=sys.stderr, flush=True)
         elif step and step.partition(":")[0] != self._shown.partition(":")[0]:
@@ -53,3 +56,16 @@ class Progress:
     def _report(self) -> None:
         while not self._done.wait(0.1):
             self._show(self._step)
+
+
+def speak_up_if_busy() -> None:
+    """For work that reports no steps: say so once, if it is still computing after a while. Waiting is not work."""
+
+    def watch() -> None:
+        time.sleep(_PATIENCE_SECONDS + 0.4)
+        before = time.process_time()
+        time.sleep(0.3)
+        if time.process_time() - before > 0.05 and not Steps.have_shown:
+            print("Working...", file=sys.stderr, flush=True)
+
+    _thread.start_new_thread(watch, ())  # Importing `threading` would cost every command a millisecond or two.

@@ -3,7 +3,7 @@
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import actor, command, limit_option, name_argument, project_option
+from linkgit.cli.base import actor, command, limit_option, lnk, name_argument, project_option, to_type
 from linkgit.ops import Result, Workspace
 
 _only_project = click.option("--project", default="", help="Only this project's memories, and your own.")
@@ -13,16 +13,20 @@ def _rules(result: Result) -> str:
     active, waiting = result["enforce_active"], result["enforce"]
     rows = [[rule, "in force" if rule in active else "waits for approval"] for rule in waiting]
     rows += [[rule, "in force until the next approval"] for rule in active if rule not in waiting]
-    rows += [[rule, "suggested; add it with --rule"] for rule in result["suggestions"]]
+    rows += [[rule, "removed"] for rule in result["removed"] if rule not in active]
+    rows += [[rule, "suggested; pass it to --add --rule"] for rule in result["suggestions"]]
     return text.lines(text.table(rows) or f"{text.bold(result['name'])} has no rules.", text.review_outcome(result))
 
 
 @command("enforce", _rules)
 @name_argument()
 @click.option("--rule", "rules", multiple=True, metavar="RULE", help="[ask|deny] command|write|read: PATTERN")
+@click.option("--add", is_flag=True, help="Keep the rules that it has; --rule alone replaces them.")
 @click.option("--clear", is_flag=True, help="Remove the rules that it has.")
 @click.option("--suggest", is_flag=True, help="Only show its rules, and those that its text suggests.")
-def enforce(workspace: Workspace, identifier: str, rules: tuple[str, ...], clear: bool, suggest: bool) -> Result:
+def enforce(
+    workspace: Workspace, identifier: str, rules: tuple[str, ...], add: bool, clear: bool, suggest: bool
+) -> Result:
     """Make a memory stop an agent's tool call.
 
     A rule acts once you have approved it, in agents that have our hooks. It is a guardrail, not a sandbox.
@@ -33,7 +37,7 @@ def enforce(workspace: Workspace, identifier: str, rules: tuple[str, ...], clear
 
     if suggest or not (rules or clear):
         return rules_of(workspace, identifier)
-    return set_rules(workspace, identifier, rules, actor(), clear=clear)
+    return set_rules(workspace, identifier, rules, actor(), add=add and not clear)
 
 
 def _handed_off(result: Result) -> str:
@@ -107,7 +111,10 @@ def _session(session: Result) -> str:
 
 def _receipt(result: Result) -> str:
     off = None if result["recording"] else text.caution("LINK_USAGE is off, so nothing new is recorded.")
-    return text.paragraphs(*map(_session, result["sessions"]), off) or "Nothing has been served yet."
+    more = result["sessions"] and text.dim(
+        f"Ask why, or erase one: {to_type('explain-memory', 'NAME')}, {to_type('forget-memory', 'NAME')}"
+    )
+    return text.paragraphs(*map(_session, result["sessions"]), more, off) or "Nothing has been served yet."
 
 
 @command("receipt", _receipt)
@@ -129,7 +136,7 @@ def _digest(result: Result) -> str:
         "due_soon": "Due within two weeks",
         "drifting": "Overlapping",
     }
-    waiting = result["needs_review"] + result["pending_captures"]
+    waiting, unused = result["needs_review"] + result["pending_captures"], result["usage"]["never_retrieved"]
     return (
         text.paragraphs(
             *(
@@ -141,6 +148,7 @@ def _digest(result: Result) -> str:
                 if result[key]
             ),
             result["usage"]["has_data"] and f"Memory was drawn on {result['usage']['retrievals']:,} times.",
+            result["usage"]["has_data"] and unused and text.inert(f"Never served: {text.some(unused)}"),
             waiting and text.inert(f"{waiting:,} to review: {result['next_commands']['review']}"),
         )
         or f"A quiet {result['window_days']} days: nothing new, and nothing waits."
@@ -226,3 +234,17 @@ def compliance_export(workspace: Workspace, output: str, limit: int, project: st
     from linkgit.ops.reports import compliance_export
 
     return compliance_export(workspace, output=output, limit=limit, project=project)
+
+
+@lnk.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", metavar="EVENT [WORKSPACE]", nargs=-1)
+def hook(arguments: tuple[str, ...]) -> None:
+    """Answer an agent's or git's hook.
+
+    `lnk setup` and `lnk git-hooks install` arrange for it to be run.
+
+    Example: lnk hook session-start --agent claude-code
+    """
+    from linkgit import hooks  # `lnk hook` itself goes there before click loads.
+
+    raise SystemExit(hooks.run(list(arguments)))

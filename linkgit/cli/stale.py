@@ -24,18 +24,24 @@ def _memories(result: Result) -> str:
     for key, (_, paint) in _LISTS.items():
         for item in result[key]:
             counts[key] += item["path"] not in told
-            lines = told.setdefault(item["path"], [text.bold(item["name"])])
+            lines = told.setdefault(item["path"], [text.bold(item["name"]) + " (as compiled)" * _is_compiled(item)])
             for it in item["findings"]:
                 lines += [paint(f"  {it['evidence']}"), text.patch(it.get("diff", ""), indent="    ")]
+    compiled = list(filter(_is_compiled, result["memories"]))
     summary = ", ".join(f"{count} {_LISTS[key][0]}" for key, count in counts.items() if count) or "none is stale"
     return text.paragraphs(
         text.lines(*(f"Fixed {text.bold(it['name'])}, now pending: {_rename(it)}" for it in result["fixed"])),
         *(text.lines(*lines) for lines in told.values()),
         text.lines(
             f"Checked {text.counted(result['checked'])}: {summary}.",
-            f"Edit or archive them with: {to_type('review')}" if result["flagged"] else None,
+            f"Edit or archive them with: {to_type('review')}" if len(compiled) < result["flagged"] else None,
+            f"To renew a compiled copy, its author corrects it and runs: {to_type('compile')}" if compiled else None,
         ),
     )
+
+
+def _is_compiled(item: Result) -> bool:
+    return str(item["path"]).startswith(".link/")
 
 
 def _instructions(result: Result) -> str:

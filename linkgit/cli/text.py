@@ -83,8 +83,9 @@ def memory(found: Result) -> str:
         f"{bold(found['name'])}  {dim(', '.join(filter(None, labels)))}",
         found["trigger"] and dim(f"  when {found['trigger']}:"),
         indented(found["text"]),
-        *(caution("  Another machine has:") + "\n" + indented(other) for other in found["disputed"]),
-        found["team_update"] and caution("  The team now has:") + "\n" + indented(found["team_update"]),
+        *(caution("  The other version:") + "\n" + indented(other) for other in found["disputed"]),
+        found["team_update"]
+        and caution("  The team now has:") + "\n" + indented(found["team_update"].replace("---\n", "", 2)),
         *(dim(f"  rule: {rule}") for rule in rules),
         caution(f"  Applies only when: {found['applies_when']}") if is_fenced_out else None,
         caution(f"  {found['recall']['reason']}") if found["recall"]["state"] != "ready" else None,

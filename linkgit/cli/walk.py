@@ -142,7 +142,8 @@ def _carry_out(workspace: Workspace, card: Result, key: str) -> str:
         archive(workspace, path, actor())
         return "archived"
     if key == "a":
-        approve(workspace, path, actor(), shown=token)
+        for issue in approve(workspace, path, actor(), shown=token)["remaining_issues"]:
+            text.emit(text.caution(f"{issue['message']} It stays in the inbox until you edit or archive it.\n"))
         return "approved"
     if key == "e" and not card["versions"]:
         return "edited" if edit_page(workspace, path)["updated"] else ""

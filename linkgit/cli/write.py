@@ -30,7 +30,7 @@ def _saved(result: Result) -> str:
         if result["recall"]["default_enabled"]
         else text.caution(f"It is not recalled. {result['recall']['reason']}"),
         *(
-            text.dim(f"To enforce it: {to_type('enforce', result['name'], '--rule', rule)}")
+            text.dim(f"To enforce it: {to_type('enforce', result['name'], '--add', '--rule', rule)}")
             for rule in result["enforce_suggestions"]
         ),
         *(
@@ -172,6 +172,7 @@ def _status_set(result: Result) -> str:
     state = result.get("recall", {"state": "ready"})
     return text.lines(
         f"{text.bold(result['name'])} is {'now' if result['updated'] else 'already'} {result['status']}.",
+        *(text.inert(f"{name}, which it would have replaced, is back.") for name in result.get("restored", ())),
         text.caution(state["reason"]) if state["state"] != "ready" else None,
     )
 

@@ -107,11 +107,6 @@ def entry_path(memory_id: str) -> str:
     return f"{ENTRIES}/{memory_id}.json"
 
 
-def recorded_memories(tree: Tree) -> list[Memory]:
-    """The repository's memories, each with the path of its file. Raises Problem if the whole record is unusable."""
-    return [entry.as_memory() for entry in read_record(tree).settled().entries.values()]
-
-
 def read_record(tree: Tree) -> Record:
     """A bad entry is set aside alone. Files that are not named for an id are none of ours."""
     for path in (PROJECT_FILE, ENTRIES, REMOVED):

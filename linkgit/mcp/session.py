@@ -2,14 +2,17 @@
 
 import re
 
+from linkgit.errors import LinkError
 from linkgit.mcp.call import Call, bounded, only
 from linkgit.ops import Result, handoffs, receipt, reports
 from linkgit.ops.rules import set_rules
 
 
 def set_memory_enforce(call: Call, identifier: str, rules: str | list[str] = "", clear: bool = False) -> Result:
-    """Propose rules for a memory, such as "ask command: git push --force*". They act once the person approves."""
-    result = set_rules(call.workspace, identifier, split_rules(rules), call.actor, clear=clear)
+    """Propose a memory's rules, such as "ask command: git push --force*". They act once the person approves."""
+    if not (rules or clear):
+        raise LinkError("No rules were given.", "Pass rules, or clear=true to remove them all.")
+    result = set_rules(call.workspace, identifier, split_rules(rules), call.actor)
     return only(result, "updated", "name", "enforce", "enforce_active", "review_status", "next")
 
 

@@ -25,7 +25,8 @@ def search_wiki(
     results = [
         only(it, "path", "title", "heading", "excerpt", "confidence", "injection_warnings") for it in found["results"]
     ]
-    return only(found, "note", "count", "warnings") | {"results": results}
+    hint = {} if results else {"hint": "Memories are searched by recall."}
+    return only(found, "note", "count", "warnings") | {"results": results} | hint
 
 
 def get_context(call: Call, topic: str, tokens: int = 1500, agent: str = "", mode: str = "hybrid") -> Result:

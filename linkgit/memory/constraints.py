@@ -12,7 +12,7 @@ _ANOTHER_RULE = re.compile(r"(?i)(?:,| and| but) (?=never\b|always\b|don.t\b|do 
 _ASIDE = re.compile(
     r"(?i)[;(—]| - |\b(?:because|since|so that|as it|otherwise|unless|without|instead)\b|[,:] (?:use|it|we|they)\b"
 )
-_SAY_NOTHING = frozenset(significant("only must should allowed please directly run code"))
+_SAY_NOTHING = frozenset(significant("only must should allowed please directly run code git"))
 _ENOUGH = 0.6
 
 

@@ -58,7 +58,7 @@ def read_note(path: str, data: bytes) -> Parsed:
         faults.append(("unreadable_page", f"{error.cause} {error.hint}"))
     header, body = split(page)
     markup = read_markup(header, body)
-    sections = list(_sections(header + body, len(header), markup.headings))
+    sections = list(_sections(re.sub(rb"\r(?!\n)", b"\n", header + body), len(header), markup.headings))
     said = {key: as_text(value) for key, value in fields.items()}
     tags = re.split(r"[\s,#]+", f"{said.get('tags', '')} {said.get('tag', '')}") + markup.tags
     aliases = fields.get("aliases") or fields.get("alias") or ()
@@ -77,8 +77,9 @@ def read_note(path: str, data: bytes) -> Parsed:
         faults or _against_layout(path, page, said, markup),
         said.get("project_marks", "").replace(",", " ").split(),
     )
-    if note.raw_hash:  # Its summary repeats the source's first line.
-        sections = [it for it in sections if not it.text.startswith("> **TLDR:**")]
+    if note.raw_hash:  # What we wrote above the source's own text would only crowd it out.
+        ours = ("> **TLDR:**", "Covers: ", "One text, given whole below.", "`raw/")
+        sections[:3] = [it for it in sections[:3] if not it.text.startswith(ours)]
     names = [note.title, *note.aliases, *tags, *(f"{it.target} {it.anchor}" for it in markup.links)]
     return Parsed(note, markup.links, sections or [Section("", 1, "")], "\n".join(names))
 

@@ -149,6 +149,9 @@ def _read(
         content = read_text(notes) if isinstance(notes, Path) else decoded(notes.encode(errors="replace"))
         if not content.strip():
             raise LinkError("There is no text to read.", "Pass notes in quotes, a file, or - for standard input.")
+        if isinstance(notes, Path) and notes.suffix.lower() in (".json", ".jsonl"):
+            hint = "Pass an agent's transcript as the agent wrote it, with a record on each line, or plain notes."
+            raise LinkError(f"{notes} is not a transcript in a known format.", hint)
         found, session = read_notes(content, scanner(workspace)), ""
     around = project_of(workspace, project, folder, is_code=found.speaks_of_its_project())
     source = str(notes) if isinstance(notes, Path) else check_line("source", source)

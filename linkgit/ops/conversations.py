@@ -79,7 +79,7 @@ def _keep(workspace: Workspace, talk: Talk) -> tuple[str, str] | None:
     day, written, title = datetime.fromtimestamp(max(it.st_mtime for it in stats), UTC).date(), [], ""
     for number, (opening, text) in enumerate(_parts(talk, screen), 1):
         title = title or opening
-        file = folder / f"{day}-{slug(title[:40]) or 'talk'}-{key}{f'-part-{number}' * (number > 1)}.md"
+        file = folder / f"{day}-talk-{key}{f'-part-{number}' * (number > 1)}.md"
         fields = {
             "title": title,
             "type": "conversation",

@@ -52,7 +52,9 @@ def forget(workspace: Workspace, identifier: str, actor: Actor, *, confirm: bool
                 database.discard(workspace)  # It has no history, from which the erasure would learn of it.
             unreached = finish_erasing(workspace, tx.repo)
         for name in tx.repo.remotes.names():
-            unreached[f"git remote {name}"] = f"holds it until the next `{workspace.command('sync')}`"
+            unreached[f"git remote {name}"] = (
+                f"holds it until the next `{workspace.command('sync')}`, then unreachable until its own `git gc`"
+            )
         if (workspace.root / team_path(memory.id)).exists():
             unreached["the team's repository"] = "keeps it in its history; team-sync takes back what you shared"
         for repo, compiled in compiled_into(workspace).items():

@@ -8,7 +8,6 @@ from pathlib import Path
 from linkgit.errors import LinkError, NotFound
 from linkgit.memory import dates
 from linkgit.memory.claim import shorten, title_of
-from linkgit.memory.names import slug
 from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace
 from linkgit.store.checkout import Checkout
@@ -58,7 +57,7 @@ def hand_off(
     }
     body = "\n\n".join(["## Where I Left Off", note, *(["## Next Steps", "\n".join(steps)] if steps else [])])
     (workspace.root / HANDOFFS).mkdir(parents=True, exist_ok=True)
-    file = workspace.root / HANDOFFS / f"{now:%Y%m%dT%H%M%SZ}-{now:%f}-{slug(title)[:40] or 'handoff'}.md"
+    file = workspace.root / HANDOFFS / f"{now:%Y%m%dT%H%M%SZ}-{now:%f}-handoff.md"
     write_flushed(
         file, Page().with_fields({key: value for key, value in fields.items() if value}).with_body(body).to_bytes()
     )

@@ -17,7 +17,7 @@ from linkgit.store.patterns import scanner
 from linkgit.store.transaction import transaction
 from linkgit.wiki.adapters import ADAPTERS, BY_SUFFIX
 from linkgit.wiki.raw_files import SEEDS, files_under, looks_like_credentials, sources_in
-from linkgit.wiki.source_pages import SOURCES, is_untouched, source_page
+from linkgit.wiki.source_pages import SOURCES, check_size, is_untouched, source_page
 
 
 class Options(NamedTuple):
@@ -146,6 +146,7 @@ class _Plan:
         names = {document.part: name_of(paths[at]) for at, document in enumerate(documents)}
         pages = {}
         for at, document in enumerate(documents):
+            check_size(document.markdown.encode())
             text = "\n".join((document.title, document.url, document.markdown, *map(as_text, document.fields.values())))
             found = {"secrets_redacted": screen.labels(text), "injection_warnings": injection_labels(text)}
             if found["secrets_redacted"]:

@@ -1,7 +1,7 @@
 """Archiving, restoring and sharing a memory."""
 
 from linkgit.errors import LinkError
-from linkgit.memory import approval, dates
+from linkgit.memory import approval, dates, policy
 from linkgit.memory.inputs import check_line
 from linkgit.memory.model import VISIBILITIES, Memory
 from linkgit.memory.names import slug
@@ -9,10 +9,10 @@ from linkgit.memory.overlap import DUPLICATE
 from linkgit.memory.values import Value
 from linkgit.ops import Actor, Result, Workspace, gate, records
 from linkgit.ops.clashes import settle_clashes
-from linkgit.ops.pages import open_page
+from linkgit.ops.pages import OpenPage, open_page
 from linkgit.ops.statement import statement
 from linkgit.recall.neighbours import overlaps
-from linkgit.store.transaction import transaction
+from linkgit.store.transaction import Transaction, transaction
 
 
 def archive(workspace: Workspace, identifier: str, actor: Actor, *, reason: str = "") -> Result:
@@ -21,17 +21,18 @@ def archive(workspace: Workspace, identifier: str, actor: Actor, *, reason: str 
     gate.check_secrets(workspace, {"reason": reason})
     with transaction(workspace, actor) as tx:
         page = open_page(tx, identifier)
-        before = page.as_served()
-        if before.rules_in_force:
-            question = f"Archive {before.name}?\n\n{before.text}\n\n{describe_rules(before)}"
+        before, restored = page.as_served(), []
+        if effect := effect_of_ending(before):
+            question = f"Archive {before.name}?\n\n{before.text}\n\n{effect}"
             actor.needs_person(question, workspace.command("archive-memory", before.name))
         if updated := before.status != "archived":
-            page.changed(archived_fields(reason)).commit("archive", *settle_clashes(tx, before.name))
-    return {"updated": updated, **records.heading(before), "previous_status": before.status, "status": "archived"}
+            restored = _predecessors_back(tx, before)
+            page.changed(archived_fields(reason)).commit("archive", *restored, *settle_clashes(tx, before.name))
+    states = {"previous_status": before.status, "status": "archived", "restored": [it.memory.name for it in restored]}
+    return {"updated": updated, **records.heading(before), **states}
 
 
 def restore(workspace: Workspace, identifier: str, actor: Actor) -> Result:
-    fields = {"status": "active", "restored_at": dates.now(), "archived_at": None, "archive_reason": None}
     with transaction(workspace, actor) as tx:
         page = open_page(tx, identifier)
         before = page.as_served()
@@ -39,7 +40,7 @@ def restore(workspace: Workspace, identifier: str, actor: Actor) -> Result:
             if before.approved or before.enforce_active:
                 question = f"Bring {before.name} back, as you approved it?\n\n{statement(before)}"
                 actor.needs_person(question, workspace.command("restore-memory", before.name))
-            page = page.changed(fields)
+            page = page.changed(_restored_fields())
             clashing = [it.memory.name for it in overlaps(tx.index, page.memory) if it.reason != DUPLICATE]
             successors = [
                 it.name for it in tx.index.having("name_key", slug(before.superseded_by)) if it.status == "active"
@@ -89,5 +90,23 @@ def archived_fields(reason: str) -> dict[str, Value | None]:
     return {"status": "archived", "archived_at": dates.now(), "archive_reason": reason or None, "restored_at": None}
 
 
-def describe_rules(memory: Memory) -> str:
-    return f"These rules would stop being enforced: {'; '.join(memory.rules_in_force)}"
+def effect_of_ending(memory: Memory) -> str:
+    """What archiving it would do beyond this workspace's recall, for which an agent needs the person."""
+    rules = f"These rules would stop being enforced: {'; '.join(memory.rules_in_force)}" * bool(memory.rules_in_force)
+    is_shared = memory.approved and policy.is_meant_for_team(memory, dates.today())
+    return f"{'It would be taken back from the team. ' * is_shared}{rules}".strip()
+
+
+def _predecessors_back(tx: Transaction, rejected: Memory) -> list[OpenPage]:
+    """Archiving a successor that was never approved turns it down, so the approved memory holds again."""
+    if not rejected.supersedes or rejected.approved or rejected.edited_since_review:
+        return []
+    return [
+        open_page(tx, old.path).changed(_restored_fields() | {"superseded_by": None})
+        for old in tx.index.having("name_key", slug(rejected.supersedes))
+        if old.approved and old.status == "archived" and old.archive_reason == f"superseded by {rejected.name}"
+    ]
+
+
+def _restored_fields() -> dict[str, Value | None]:
+    return {"status": "active", "restored_at": dates.now(), "archived_at": None, "archive_reason": None}

@@ -9,11 +9,11 @@ from linkgit.memory.inputs import check_line
 from linkgit.memory.model import Memory
 from linkgit.memory.reading import read_memory
 from linkgit.memory.rules import suggest_rules
-from linkgit.memory.values import as_text
+from linkgit.memory.values import Value, as_text
 from linkgit.ops import Actor, Result, Workspace, gate, records
 from linkgit.ops.anchoring import anchors_for
 from linkgit.ops.clashes import settle_clashes
-from linkgit.ops.lifecycle import archived_fields, describe_rules
+from linkgit.ops.lifecycle import archived_fields, effect_of_ending
 from linkgit.ops.pages import OpenPage, add, open_page
 from linkgit.ops.verdicts import Judge
 from linkgit.recall.neighbours import neighbours
@@ -57,7 +57,7 @@ def remember(
     # The usual place is created on first use. A folder that was named, and is not there, is more likely a typo.
     with transaction(workspace, actor, create=workspace.is_default()) as tx:
         old = open_page(tx, draft.supersedes) if draft.supersedes else None
-        new = add(tx, page.with_fields({"supersedes": old.memory.name if old else None}), title)
+        new = add(tx, page.with_fields(_inherited(old.memory, draft, project) if old else {}), title)
         overlap = gate.check_overlaps(tx.index, new.memory, allow, replacing=old.memory.id if old else "")
         _ask_if_loosening(new, old, secrets)
         if actor.kind == "person":
@@ -95,6 +95,16 @@ def _second_opinion(workspace: Workspace, saved: Memory) -> Result:
     return {"possible_contradictions": flagged, "warnings": []}
 
 
+def _inherited(old: Memory, draft: Draft, project: str) -> dict[str, Value | None]:
+    """A successor serves whom its predecessor did, unless it says otherwise. A teammate's audience is not taken on."""
+    fields: dict[str, Value | None] = {"supersedes": old.name}
+    if not (draft.scope or project or old.imported_from):
+        fields |= {"scope": old.scope, "project": old.project or None, "project_marks": old.project_marks or None}
+    if not (draft.visibility or old.imported_from) and draft.scope in ("", old.scope):
+        fields["visibility"] = old.visibility
+    return fields
+
+
 def _superseded(old: OpenPage, *, by: str) -> OpenPage:
     archiving = {} if old.memory.status == "archived" else archived_fields(f"superseded by {by}")
     return old.changed({**archiving, "superseded_by": by})
@@ -105,8 +115,8 @@ def _ask_if_loosening(new: OpenPage, old: OpenPage | None, secrets: list[str]) -
     if secrets:
         concerns.append(f"It seems to hold a secret ({', '.join(secrets)}).")
         flags.append("--allow-secret")
-    if old and (replaced := old.as_served()).rules_in_force:
-        concerns.append(f"It replaces {replaced.name}. {describe_rules(replaced)}")
+    if old and (effect := effect_of_ending(replaced := old.as_served())):
+        concerns.append(f"It replaces {replaced.name}. {effect}")
         flags += ["--supersedes", replaced.name]
     if concerns:
         text = new.as_served().text

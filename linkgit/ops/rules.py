@@ -11,9 +11,9 @@ from linkgit.store.index import reading
 
 
 def set_rules(
-    workspace: Workspace, identifier: str, rules: Sequence[str], actor: Actor, *, clear: bool = False
+    workspace: Workspace, identifier: str, rules: Sequence[str], actor: Actor, *, add: bool = False
 ) -> Result:
-    """Add rules, or with `clear` put them in place of the old. Unless a person did it to a memory that they had
+    """Put rules in place of the old, or `add` them. Unless a person did it to a memory that they had
     approved, the memory is pending, and the rules approved last stay in force until its review."""
     from linkgit.ops.pages import open_page
     from linkgit.store.transaction import transaction
@@ -22,19 +22,23 @@ def set_rules(
     with transaction(workspace, actor) as tx:
         page = open_page(tx, identifier)
         before = page.memory
-        wanted = check_rules([*(() if clear else before.enforce), *rules])
+        wanted = check_rules([*(before.enforce if add else ()), *rules])
         if updated := wanted != list(before.enforce):
             page = page.changed({"enforce": wanted or None})
             page = page.approved() if actor.kind == "person" and before.approved else page.changed(approval.WITHDRAWN)
             page.commit("enforce")
         after = page.as_served()
-    return {"updated": updated, **_state(workspace, after)}
+    return {
+        "updated": updated,
+        **_state(workspace, after),
+        "removed": [it for it in before.enforce if it not in wanted],
+    }
 
 
 def rules_of(workspace: Workspace, identifier: str) -> Result:
     """With the rules that its text suggests."""
     with reading(workspace) as index:
-        return {"updated": False, **_state(workspace, find(index, identifier))}
+        return {"updated": False, "removed": [], **_state(workspace, find(index, identifier))}
 
 
 def _state(workspace: Workspace, memory: Memory) -> Result:

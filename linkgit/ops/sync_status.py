@@ -7,6 +7,7 @@ from pathlib import Path
 from pygit2 import Commit, Repository, Tree
 
 from linkgit.errors import LinkError
+from linkgit.memory.reading import id_of
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.sync import configured_repository, describe, last_synced, private_paths
 from linkgit.store import git
@@ -14,7 +15,7 @@ from linkgit.store.files import read_file
 from linkgit.store.hand_edits import edited_paths
 from linkgit.store.history import commits_between
 from linkgit.store.index import reading
-from linkgit.store.layout import known_as
+from linkgit.store.layout import is_memory, known_as
 from linkgit.store.patterns import scanner
 from linkgit.sync.combine import combine
 from linkgit.sync.forgetting import tombstones
@@ -66,6 +67,8 @@ def preview(workspace: Workspace, actor: Actor) -> Result:
             erased = {memory.path for key in forgets for memory in index.having("id", key)}
         incoming = _changed(base_tree, their_tree) if theirs else []
         incoming = [path for path in incoming if git.blob_at(their_tree, path) != git.blob_at(ours.tree, path)]
+        erased_here = tombstones(ours.tree).keys() & forgets
+        incoming = [path for path in incoming if not (erased_here and _id_at(repo, their_tree, path) in erased_here)]
         merged = combine(repo, base_tree, ours.tree, theirs.tree) if theirs else None
         return {
             "dry_run": True,
@@ -94,6 +97,11 @@ def _fetch_aside(repo: Repository, actor: Actor, scratch: str) -> Commit | None:
     theirs = repo[branches[remote.branch]].peel(Commit)
     check_joinable(repo, theirs)
     return theirs
+
+
+def _id_at(repo: Repository, tree: Tree | None, path: str) -> str:
+    blob = git.blob_at(tree, path)
+    return id_of(path, git.read_blob(repo, blob)) if blob and is_memory(path) else ""
 
 
 def _hand_edits(workspace: Workspace, repo: Repository) -> list[str]:

@@ -11,7 +11,7 @@ from linkgit.ops import Actor, Result, Workspace
 from linkgit.store import git
 from linkgit.store.git import Change
 from linkgit.store.history import Event, event_of, find_commit
-from linkgit.store.layout import MARKER, TOMBSTONES, is_committed, is_memory
+from linkgit.store.layout import MARKER, TEAM, TOMBSTONES, is_committed, is_memory
 from linkgit.store.transaction import Transaction, transaction
 
 
@@ -61,7 +61,7 @@ def _latest(repo: Repository) -> tuple[int, Event]:
             continue
         if event.message.undoes.isdecimal():
             undone.add(steps_back + int(event.message.undoes))
-        elif event.changes():  # A forget leaves empty commits behind.
+        elif any(not it.path.startswith(TEAM) for it in event.changes()):  # Neither emptied by a forget nor a ledger.
             return steps_back, event
     raise LinkError("There is nothing to undo.")
 

@@ -4,6 +4,7 @@ import json
 
 from linkgit.memory import dates, policy
 from linkgit.memory.names import slug
+from linkgit.memory.note_reading import MAX_NOTE_BYTES
 from linkgit.ops import Result, Workspace
 from linkgit.store.files import blob_id, read_file
 from linkgit.store.graph import BROKEN, Graph
@@ -65,7 +66,8 @@ def _secrets(index: Index, graph: Graph) -> list[tuple[str, str]]:
     due, scanned = [path for path, kinds in known.items() if kinds is None], []
     for done, path in enumerate(due, 1):
         data = read_file(workspace.root / path) or b""
-        known[path] = kinds = ", ".join(scanner(workspace).labels(data.decode(json.detect_encoding(data), "replace")))
+        text = data.decode(json.detect_encoding(data), "replace") * (len(data) <= MAX_NOTE_BYTES)  # Else it is a fault.
+        known[path] = kinds = ", ".join(scanner(workspace).labels(text))
         scanned.append((kinds, path, blob_id(data)))
         workspace.report(f"Looking for secrets: {done:,} of {len(due):,} pages")
     workspace.report("")

@@ -7,7 +7,7 @@ from functools import partial
 from linkgit.stale import roles
 from linkgit.stale.code import Code
 from linkgit.stale.history import Change
-from linkgit.stale.manifests import dependencies, is_manifest, package_key
+from linkgit.stale.manifests import dependencies, is_manifest, package_key, text_in
 from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh
 
 _LOCK_FILES = re.compile(r"(?:^|/)(?:uv|poetry|pdm|Gemfile)\.lock$")
@@ -46,22 +46,22 @@ def check_dependencies(code: Code, references: Sequence[Reference]) -> list[Outc
 
 
 def _declares(path: str, data: bytes, *, key: str) -> bool:
-    return _longest_word(key).encode() in data.lower() and key in dependencies(path, data)
+    return _longest_word(key) in text_in(data).lower() and key in dependencies(path, data)
 
 
 def _once_declared(code: Code, keys: set[str]) -> dict[str, Change]:
     """Only the lines that a version does not share with those already read can name anything new."""
     found: dict[str, Change] = {}
-    seen: set[bytes] = set()
+    seen: set[str] = set()
     for change in (
         code.history.sample(_is_products_manifest, lambda: code.ages(map(_longest_word, keys)), few=_MOST_VERSIONS)
         if keys
         else ()
     ):
         data = code.history.before(change)
-        lines = set(data.splitlines()) - seen
+        lines = set(text_in(data).splitlines()) - seen
         seen |= lines
-        named = {package_key(it.decode()) for it in re.findall(rb"[\w@][\w./-]*", b"\n".join(lines))}
+        named = {package_key(it) for it in re.findall(r"[\w@][\w./-]*", "\n".join(lines))}
         if ({it.rpartition("/")[2] for it in named} | named) & keys or change.path.endswith("go.mod"):
             found = dict.fromkeys(dependencies(change.path, data) & keys, change) | found
     return found

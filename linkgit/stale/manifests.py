@@ -69,8 +69,8 @@ def python_scripts(data: bytes) -> set[str]:
 
 
 def make_targets(data: bytes) -> set[str]:
-    rules = re.findall(r"(?m)^([^\s#:=.][^#:=\n]*?)\s*::?(?![:=])", text_in(data))
-    return {target for rule in rules for target in rule.split()}
+    rules = re.findall(r"(?m)^ *([^\s#:=][^#:=\n]*?) *&?::?(?![:=])", re.sub(r"\\\n\s*|(?<=\S)\t+", " ", text_in(data)))
+    return {target for rule in rules for target in rule.split() if target[0] != "."}
 
 
 def just_recipes(data: bytes) -> set[str]:
@@ -124,7 +124,9 @@ def _by_pattern(pattern: str) -> Callable[[str, bytes], list[str]]:
 
 
 def _go_modules(path: str, data: bytes) -> Iterator[str]:
-    for module in re.findall(r"(?m)^(?:require |\s+)([\w.-]+\.\w+/\S+) v\S+$", text_in(data)):
+    for module in re.findall(
+        r"(?m)^(?:require|[ \t])[ \t]*([\w.-]+\.\w+/\S+)[ \t]+v\S+[ \t]*(?:$|//(?! indirect))", text_in(data)
+    ):
         parts = re.sub(r"/v\d+$", "", module).split("/")
         yield from (module, "/".join(parts[-2:]), parts[-1])
 

@@ -26,7 +26,7 @@ _RUNTIMES = {
         "python",
         dict.fromkeys(
             ("pyproject.toml", "setup.py", "setup.cfg"),
-            rf"(?m)(?:requires-python|python_requires|^python)\s*=\s*[\"']?\s*(?:>=|\^|~=?|==)\s*{_VERSION}",
+            rf"(?m)(?:requires-python|python_requires|^ *python)\s*=\s*[\"']?\s*(?:>=|\^|~=?|==)\s*{_VERSION}",
         ),
     ),
     "Node.js": Runtime(
@@ -35,8 +35,8 @@ _RUNTIMES = {
         (".nvmrc", ".node-version"),
         1,
     ),
-    "Go": Runtime("go(?:lang)?", {"go.mod": rf"(?m)^go {_VERSION}"}),
-    "Rust": Runtime("rustc?|msrv", {"Cargo.toml": rf"(?m)^rust-version\s*=\s*{_AT_LEAST}"}),
+    "Go": Runtime("go(?:lang)?", {"go.mod": rf"(?m)^[ \t]*go[ \t]+{_VERSION}"}),
+    "Rust": Runtime("rustc?|msrv", {"Cargo.toml": rf"(?m)^ *rust-version\s*=\s*{_AT_LEAST}"}),
     "Ruby": Runtime("ruby", {"Gemfile": rf"(?m)^ruby +{_AT_LEAST}"}, (".ruby-version",)),
     "PHP": Runtime("php", {"composer.json": rf'"php"\s*:\s*{_AT_LEAST}'}),
     "Java": Runtime(
@@ -83,7 +83,7 @@ def _check_version(code: Code, reference: Reference) -> Outcome:
     """A version is contradicted once the project's minimum has risen above it."""
     runtime = _RUNTIMES[reference.detail]
     stated = _release(re.findall(_VERSION, reference.name)[0], runtime)
-    patterns = runtime.minimums | dict.fromkeys(runtime.pins, rf"^(?:v|ruby-)?{_VERSION}")
+    patterns = runtime.minimums | dict.fromkeys(runtime.pins, rf"(?mi)^[ \t]*(?:v|ruby-)?{_VERSION}")
 
     def minimum(path: str, data: bytes) -> tuple[int, ...]:
         found = re.search(patterns[posixpath.basename(path)], text_in(data))

@@ -36,7 +36,11 @@ def source_page(document: Document, raw_path: str, raw: bytes, *, links: Sequenc
     header |= document.fields
     header |= {"source_url": document.url[:2000], "raw_path": raw_path, "raw_hash": blob_id(raw) or ""}
     page = Page().with_fields({key: it for key, it in header.items() if it}).with_body("\n\n".join(filter(None, parts)))
-    if len(data := page.with_fields({_SEAL: _digest(page)}).to_bytes()) > MAX_NOTE_BYTES:
+    return check_size(page.with_fields({_SEAL: _digest(page)}).to_bytes())
+
+
+def check_size(data: bytes) -> bytes:
+    if len(data) > MAX_NOTE_BYTES:
         raise LinkError(f"Its page would be larger than {MAX_NOTE_BYTES >> 20} MiB.", "Split the file.")
     return data
 
