@@ -35,8 +35,8 @@ READS = """recall {q}; recall {q} --as-of 2025-06-30; query {q}; brief; start; l
 WRITES = """remember 'Lunch is at noon' --title lunch; review-memory lunch; update-memory lunch 'Bring a fork'
     set-memory-visibility lunch team; enforce lunch --rule 'ask command: eat*'; archive-memory lunch
     restore-memory lunch; undo; add Plan --content Words; rename Plan Scheme; ingest notes.md --apply; seed .
-    session-end notes.md; dedup-captures; handoff Halfway; import file notes.md; compile; sync; rebuild-backlinks
-    snapshot; backup; forget-memory lunch --confirm; forget-memory {m} --confirm"""
+    session-end notes.md; dedup-captures; handoff Halfway; import file --file notes.md; compile; sync
+    rebuild-backlinks; snapshot; backup; forget-memory lunch --confirm; forget-memory {m} --confirm"""
 TOOLS = """status; recall query={q}; recall; review; review action=profile; review action=log; review action=audit
     review action=wins; review action=receipt; review action=consolidate; review action=explain identifier={m}; ingest
     ingest action=validate; admin action=pages; admin action=graph_summary; admin action=orphans

@@ -108,7 +108,7 @@ def test_the_rewrite_is_the_same_on_every_machine_in_any_order(lnk, home):
 
 def test_a_title_is_not_mistaken_for_another_memorys_name(lnk):
     lnk("remember", "Use C++ for the engine")
-    lnk("remember", "Use C# for the engine")
+    lnk("remember", "Use C# for the engine", "--allow-conflict")
     lnk("forget-memory", "Use C# for the engine", "--confirm")
     assert [memory["text"] for memory in lnk("list")["memories"]] == ["Use C++ for the engine"]
 

@@ -165,7 +165,7 @@ def test_conversations_are_redacted_searched_on_request_and_never_synced(machine
     for word in ("narwhal", "beluga", "launch"):
         found = lnk("search", word, "--conversations")
         assert found["results"][0]["heading"] == "assistant" and "Quoted" in found["note"]
-    assert any("and-a-logo" in name for name in names) and lnk.places_holding(SECRET) == []
+    assert lnk.places_holding("and a logo") and lnk.places_holding(SECRET) == []
     lnk("sync")
     assert "narwhal" not in git(home / "remote.git", "cat-file", "--batch-all-objects", "--batch")
     lnk("forget-memory", lnk("remember", "The launch date is the ninth of May")["name"], "--confirm")

@@ -43,7 +43,8 @@ def read_document(text: str, *, is_one_fact: bool = False, below: str = "") -> l
     header, body = split_frontmatter(text)
     if not re.match(r"---\s*\n(?:#.*\n)*[\w-]+:", header):
         header, body = "", text  # It opens with a rule, not with frontmatter.
-    fields = dict(re.findall(r"(?m)^ *([\w-]+):(.*(?:\n *- .*)*)", header))  # Cursor's is often not valid YAML.
+    written = re.findall(r"(?m)^ *([\w-]+):(.*(?:\n *- .*)*)", header)  # Cursor's is often not valid YAML.
+    fields = {key.lower(): value for key, value in written}
     generated = compiled_lines(body)
     lines = ["" if number in generated else line for number, line in enumerate(body.split("\n"))]
     description = fields.get("description", "").strip(" \"'")
@@ -151,7 +152,6 @@ def _led(lead: str, text: str) -> str:
 
 def _fence(fields: Mapping[str, str], below: str) -> tuple[str, str]:
     """When a rule file applies: as a condition, or as a lead-in where a condition cannot say it."""
-    fields = {key.lower(): value for key, value in fields.items()}
     always = fields.get("alwaysapply", "").strip(" \n\"'").lower()
     written = "" if always == "true" else fields.get("globs") or fields.get("paths", "")
     globs = re.findall(r"(?:\{[^}]*\}|[^\s,\"'{])+", re.sub(r"(?m)^\s*(?:- |\[)|\]\s*$", "", written))

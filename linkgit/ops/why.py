@@ -59,7 +59,8 @@ def _places(code: Code, memory: Memory, path: str) -> list[Anchor]:
     if places and memory.code_verdict != "fresh":
         for report in check_memories(code, [memory], lambda _, reference: reference.kind == "anchor"):
             places += filter(None, report.renewed.values())
-    if not any(part in memory.text for part in path.split("/")):
+    *folders, name = path.split("/")
+    if name not in memory.text and not any(re.search(rf"{re.escape(it)}(?!/?\w)", memory.text) for it in folders):
         return places
     written = [reference for reference in references_in(memory.text) if reference.kind == "path"]
     named = {found for it in written for found in locating.resolve(code, it) or [it.name]}

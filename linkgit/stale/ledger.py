@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from linkgit import __version__
@@ -37,6 +38,10 @@ class Ledger:
         self._file, self._checkout = workspace.cache / _FILE_NAME, checkout
         self._key = ascii(str(checkout.top))
 
+    @cached_property
+    def _head(self) -> str:
+        return self._checkout.head_stamp()
+
     def entries(self, memories: Iterable[Memory]) -> dict[str, Entry]:
         """By id, whether they still hold or not."""
         query = """SELECT verdicts.id, entry FROM json_each(?2) AS wanted CROSS JOIN verdicts
@@ -48,7 +53,7 @@ class Ledger:
         return [key for (key,) in self._select("SELECT id FROM verdicts WHERE checkout = ? AND is_stale")]
 
     def holds(self, entry: Entry) -> bool:
-        is_at_head = not entry.head or entry.head == self._checkout.head_stamp()
+        is_at_head = not entry.head or entry.head == self._head
         return is_at_head and entry.stamp == self._checkout.stamp(entry.witnesses)
 
     def keep(self, entries: Iterable[tuple[Memory, Entry]]) -> None:

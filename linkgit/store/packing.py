@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from pygit2 import Commit, Oid, PackBuilder, Repository, Tag, Tree
+from pygit2.errors import check_error
+from pygit2.ffi import C, ffi
 
 from linkgit.store import git
 from linkgit.store.files import flush_folder
@@ -36,9 +38,9 @@ def pack_loose(workspace: Workspace, repo: Repository, *, wait: float = 120) -> 
         loose = list(objects.glob("??/" + "[0-9a-f]" * 38))
         packs = list(objects.glob("pack/*.pack"))
         if len(packs) > _MOST_PACKS:
-            _write_pack(repo, set(repo.odb), replacing=packs)
+            _write_pack(repo, dict.fromkeys(repo.odb, b""), replacing=packs)
         elif loose:
-            _write_pack(repo, {Oid(hex=file.parent.name + file.name) for file in loose}, replacing=[])
+            _write_pack(repo, {Oid(hex=file.parent.name + file.name): b"" for file in loose}, replacing=[])
         for file in loose:
             _delete(file)
 
@@ -54,22 +56,30 @@ def keep_only(workspace: Workspace, repo: Repository, roots: Iterable[Oid]) -> N
         shutil.rmtree(objects / "info" / "commit-graphs", ignore_errors=True)
 
 
-def build_pack(repo: Repository, oids: set[Oid], folder: Path) -> list[Path]:
+class _Builder(PackBuilder):
+    def add_named(self, oid: Oid, name: bytes) -> None:
+        """libgit2 looks for deltas among objects of one name. `add` gives none, for a pack six times the size."""
+        raw = ffi.new("git_oid *")
+        ffi.buffer(raw)[:] = oid.raw
+        check_error(C.git_packbuilder_insert(self._packbuilder, raw, name))
+
+
+def build_pack(repo: Repository, named: dict[Oid, bytes], folder: Path) -> list[Path]:
     """Write a pack and its index into a new folder. The pack is listed first."""
     folder.mkdir()
-    builder = PackBuilder(repo)
-    for oid in sorted(oids):
-        builder.add(oid)
+    builder = _Builder(repo)
+    for oid, name in named.items():
+        builder.add_named(oid, name)
     builder.write(folder)
     return sorted(folder.iterdir(), reverse=True)
 
 
-def _write_pack(repo: Repository, oids: set[Oid], *, replacing: list[Path]) -> None:
+def _write_pack(repo: Repository, named: dict[Oid, bytes], *, replacing: list[Path]) -> None:
     folder = Path(repo.path, "objects", "pack")
     aside = Path(repo.path, "linkgit-pack")
     shutil.rmtree(aside, ignore_errors=True)
     # Git knows a pack by its .idx, so that comes last and goes first.
-    written = [file.replace(folder / file.name) for file in build_pack(repo, oids, aside)]
+    written = [file.replace(folder / file.name) for file in build_pack(repo, named, aside)]
     flush_folder(folder)
     aside.rmdir()
     repo.free()  # Lets go of the old packs, which Windows would not delete.
@@ -82,20 +92,21 @@ def _write_pack(repo: Repository, oids: set[Oid], *, replacing: list[Path]) -> N
         _delete(file)
 
 
-def reachable(repo: Repository, roots: Iterable[Oid]) -> set[Oid]:
-    seen: set[Oid] = set()
-    waiting = list(roots)
+def reachable(repo: Repository, roots: Iterable[Oid]) -> dict[Oid, bytes]:
+    """Each object, with a name that it has in some tree."""
+    seen: dict[Oid, bytes] = {}
+    waiting = [(oid, b"") for oid in sorted(roots)]
     while waiting:
-        if (oid := waiting.pop()) in seen:
+        oid, name = waiting.pop()
+        if oid in seen:
             continue
-        seen.add(oid)
-        found = repo[oid]
+        seen[oid], found = name, repo[oid]
         if isinstance(found, Commit):
-            waiting += [found.tree_id, *found.parent_ids]
+            waiting += [(it, b"") for it in (*found.parent_ids, found.tree_id)]
         elif isinstance(found, Tag):
-            waiting.append(found.target)
+            waiting.append((found.target, b""))
         elif isinstance(found, Tree):
-            waiting += [entry.id for entry in found if entry.id not in seen and not isinstance(entry, Commit)]
+            waiting += [(it.id, it.raw_name or b"") for it in found if it.id not in seen and not isinstance(it, Commit)]
     return seen
 
 
