@@ -42,7 +42,7 @@ def install(name: str, *requirements: str) -> Path:
     folder = WORK / name
     if not folder.exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-    subprocess.run([folder / "bin/pip", "install", "--quiet", "--compile", *requirements], check=True)
+    subprocess.run([folder / "bin/pip", "install", "-qq", "--compile", *requirements], check=True)
     return folder / "bin"
 
 

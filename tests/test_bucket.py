@@ -94,7 +94,7 @@ def test_machines_merge_race_screen_and_forget_through_a_bucket(s3, home, monkey
     one("remember", "The vault is behind the zebra painting", "--title", "Vault")
     one("add", "Guide", "--content", "Read me")
     one("sync")
-    assert two("sync", "--dry-run")["incoming"] == ["vault"]
+    assert two("sync", "--dry-run")["incoming"] == ["agents/shared/guide.md", "vault"]
 
     for machine, word in zip(machines, ("Apples", "Boats", "Clouds"), strict=True):
         machine("remember", word)

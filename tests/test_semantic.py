@@ -72,7 +72,7 @@ def tier(request, models, monkeypatch):
 
 
 def stored_vectors(lnk):
-    [file] = lnk.root.glob(".link-cache/vectors-*")
+    [file] = lnk.root.glob(".link-cache/vectors-*-memories.sqlite")
     with closing(sqlite3.connect(file)) as db:
         return dict(db.execute("SELECT * FROM vectors"))
 
@@ -115,7 +115,7 @@ def test_vectors_follow_the_content(lnk, tier):
     lnk("forget-memory", "car", "--confirm")
     lnk("recall", "food")
     assert len(stored_vectors(lnk)) == len(PAGES) - 1
-    next(lnk.root.glob(".link-cache/vectors-*")).write_bytes(b"damaged" * 1000)
+    next(lnk.root.glob(".link-cache/vectors-*-memories.sqlite")).write_bytes(b"damaged" * 1000)
     assert lnk.recalled("physicians")[0] == "doctor" and lnk("recall", "food")["warnings"] == []
 
 

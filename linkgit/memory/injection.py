@@ -294,6 +294,11 @@ _COMBINATIONS = (
         "https?://",
     ),
 )
+_CUES = [
+    (cue, cues)
+    for cues in {*(cues for shapes in _SHAPES.values() for cues in shapes), *(it[1] for it in _COMBINATIONS)}
+    for cue in cues.split("|")
+]
 _FORBIDS = r"\b(?:never|not|don't|avoid|no|forbidden)\b(?! (?:forget|fail|hesitate))[^.,;\n]{0,20}$"
 # Characters that show as nothing or reorder text. Joiners are left out: scripts and emoji need them.
 _HIDDEN = r"[\u200b\u202a-\u202e\u2060\u2066-\u2069\U000e0001-\U000e007f]"
@@ -306,12 +311,12 @@ def injection_labels(text: str) -> list[str]:
             labels.append("has hidden characters")
         text = unicodedata.normalize("NFKC", re.sub(_HIDDEN, "", text)).replace("’", "'")
     text = re.sub(r"[ \t]+|\n(?=[a-z])", " ", re.sub(r"[*`]|\b_|_\b", "", text)).lower()  # Markup and wrapping.
+    cued = {cues for cue, cues in _CUES if cue in text}
     for label, shapes in _SHAPES.items():
-        patterns = (pattern for cues, pattern in shapes.items() if any(cue in text for cue in cues.split("|")))
-        if any(_says(pattern, text) for pattern in patterns):
+        if any(_says(shapes[cues], text) for cues in cued.intersection(shapes)):
             labels.append(label)
     for label, cues, act, *rest in _COMBINATIONS:
-        if label not in labels and any(cue in text for cue in cues.split("|")):
+        if label not in labels and cues in cued:
             sentences = re.split(r"[.!?]\s|\n", text)
             if any(_says(act, it) and all(re.search(also, it) for also in rest) for it in sentences):
                 labels.append(label)

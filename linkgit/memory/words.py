@@ -85,6 +85,8 @@ def _words_in(chunk: str) -> list[Word]:
 
 @lru_cache(maxsize=200_000)
 def _terms_in(chunk: str) -> list[str]:
+    if chunk.isascii() and chunk.islower() and "'" not in chunk and "annot" not in chunk:  # Most of any index.
+        return [_stem(token[:_LONGEST_WORD]) for token in _TOKEN.findall(chunk)]
     found: list[str] = []
     for word in _words_in.__wrapped__(chunk):
         found += [word.stem, *word.parts]
@@ -99,6 +101,7 @@ def _word(token: str) -> Word:
     return Word(token, _stem(token), tuple(map(_stem, _CAMEL_PART.findall(token))) if is_camel else ())
 
 
+@lru_cache(maxsize=100_000)
 def _stem(token: str) -> str:
     folded = fold(token)
     folded = _BASE_FORMS.get(folded, folded)

@@ -78,6 +78,7 @@ def discard(workspace: Workspace) -> None:
 def reindex(db: sqlite3.Connection, workspace: Workspace, paths: Iterable[str]) -> None:
     from linkgit.store.indexing import Indexer
 
+    db.execute("PRAGMA cache_size = -24000")  # In KiB. With less, a first index writes the same pages many times.
     with db:
         db.execute("BEGIN IMMEDIATE")
         db.execute("UPDATE edition SET in_step_with = NULL")

@@ -50,6 +50,11 @@ class GraphIndexer:
 
     def finish(self) -> None:
         named = cache(lambda key: candidates(self._db, key))
+
+        @cache
+        def target(key: str, written: str, kind: str, folder: str, agent: str) -> int | None:
+            return linking.resolve(written, kind == "markdown", f"{folder}/", agent, named(key))
+
         query = """SELECT links.rowid, key, written, form, path, agent, target FROM links JOIN pages ON source = row
             WHERE key IN (SELECT value FROM json_each(?))"""
         moved = [
@@ -57,7 +62,7 @@ class GraphIndexer:
             for link, key, written, kind, path, agent, was in self._db.execute(
                 query, (json.dumps([*self._touched_keys]),)
             )
-            if (found := linking.resolve(written, kind == "markdown", path, agent, named(key))) != was
+            if (found := target(key, written, kind, path.rpartition("/")[0], agent)) != was
         ]
         self._db.executemany("UPDATE links SET target = ? WHERE rowid = ?", moved)
         self._touched_keys.clear()

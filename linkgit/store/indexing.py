@@ -4,6 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterable
+from functools import cached_property
 
 from linkgit.memory import policy
 from linkgit.memory.abbreviations import other_spellings
@@ -13,6 +14,7 @@ from linkgit.memory.model import Memory
 from linkgit.memory.names import fold, slug
 from linkgit.memory.reading import own_id, read_memory, unreadable
 from linkgit.memory.screening import screened
+from linkgit.memory.secrets import Scanner
 from linkgit.memory.words import terms
 from linkgit.store.approved_rules import ApprovedRules
 from linkgit.store.files import blob_id, read_file
@@ -33,6 +35,10 @@ class Indexer:
         self._trust_link = not workspace.is_adopted()
         self._rules = ApprovedRules(workspace)
         self._graph = GraphIndexer(db, workspace)
+
+    @cached_property
+    def _scanner(self) -> Scanner:
+        return scanner(self._workspace)
 
     def update(self, paths: Iterable[str]) -> None:
         storable = [path for path in paths if path == path.encode(errors="replace").decode()]
@@ -79,7 +85,7 @@ class Indexer:
         memory = read_memory(path, data, trust_link=self._trust_link)
         if not memory.approved:
             memory = self._rules.applied_to(memory, has_id=bool(own_id(data)))
-        return screened(memory, scanner(self._workspace))
+        return screened(memory, self._scanner)
 
     def _remove(self, path: str) -> None:
         for (row,) in self._db.execute("SELECT row FROM memories WHERE path = ?", (path,)).fetchall():
