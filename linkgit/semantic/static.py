@@ -56,7 +56,10 @@ class StaticEncoder:
 
         Loading the tokenizer takes longer than the rest of a search, and most words need none.
         """
-        return blend((self._row("word", word.lower()) or self.encode(word), it) for word, it in weights.items())
+        return blend((self._whole(word.lower()) or self.encode(word), it) for word, it in weights.items())
+
+    def _whole(self, word: str) -> Sequence[float]:
+        return self._row("word", word) or self._row("word", word.removesuffix("s"))
 
     def _row(self, column: str, key: str | int) -> Sequence[float]:
         found = self._db.execute(f"SELECT vector FROM tokens WHERE {column} = ?", (key,)).fetchone()

@@ -24,6 +24,6 @@ def cosines(one: bytes, others: Sequence[bytes]) -> list[float]:
     if not one or not others:
         return [0.0] * len(others)
     blank = bytes(len(one))
-    matrix = memoryview(b"".join(other or blank for other in others)).cast("b", (len(others), len(one)))
+    matrix = memoryview(b"".join([other or blank for other in others])).cast("b", (len(others), len(one)))
     distances: Any = simsimd.cdist(memoryview(one).cast("b", (1, len(one))), matrix, metric="cosine")
     return [1 - distance for distance in memoryview(distances).cast("B").cast("d")]
