@@ -41,7 +41,7 @@ TOOLS = """status; recall query={q}; recall; review; review action=profile; revi
     review action=wins; review action=receipt; review action=consolidate; review action=explain identifier={m}; ingest
     ingest action=validate; admin action=pages; admin action=graph_summary; admin action=orphans
     admin action=compile"""
-EVENT = b'{"session_id": "s", "prompt": "deploy billing", "tool_name": "Bash", "tool_input": {"command": "ls"}}'
+EVENT = b'{"session_id": "%d", "prompt": "deploy billing", "tool_name": "Bash", "tool_input": {"command": "ls"}}'
 
 
 def items(listed: str) -> list[str]:
@@ -108,7 +108,7 @@ def measure(lnk: Path, folder: Path, size: int, runs: int, rng: random.Random) -
         return shlex.split(line.format(q=shlex.quote(question), m=oldest))
 
     def run(line: str) -> None:
-        done = subprocess.run([lnk, *words(line)], input=EVENT, capture_output=True)
+        done = subprocess.run([lnk, *words(line)], input=EVENT % time.time_ns(), capture_output=True)
         if done.returncode or b"did not run" in done.stderr:
             print(f"lnk {line} failed: {done.stderr[-300:] or done.stdout[-300:]}", file=sys.stderr)
 

@@ -271,7 +271,7 @@ def test_a_snapshot_opens_from_disk_and_leaves_no_trace_of_what_is_private(lnk, 
         "Guide",
         "--content",
         f"## On [[Walrus|the walrus]]\n\n[walrus](walrus.md) ![[p.svg]] [[releases]] kayaks {HOSTILE}"
-        "\n\n[[Own beluga]] <!-- narwhal --> %% narwhal %%",
+        "\n\n[[Own beluga]] ``` <!-- narwhal --> %% #narwhal %% 5%% off",
     )
 
     def exported(*options):

@@ -308,3 +308,11 @@ def test_both_machines_hear_of_a_conflict_in_a_note(machine):
     one("sync")
     assert two("sync")["both_versions"] == one("sync")["both_versions"] != []
     assert one("validate", code=1)["error_codes"] == ["conflict_copy"]
+
+
+def test_replacing_a_note_keeps_its_keys_and_spares_a_conflict_copy(lnk):
+    lnk("init")
+    for name in ("diary", "diary-other-abc123"):
+        lnk.note(f"eng/{name}.md", "---\nvisibility: private\n---\n# Diary\n\nOld")
+    assert lnk("add", "Diary", "--replace", "--content", "New")["path"] == "wiki/eng/diary.md"
+    assert "visibility: private" in (lnk.root / "wiki/eng/diary.md").read_text()

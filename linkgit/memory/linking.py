@@ -12,6 +12,7 @@ from linkgit.memory.names import fold, slug
 SHARED = "shared"
 PRIORITIES = {"low": 1, "normal": 2, "high": 4, "critical": 8}  # With the weight that each gives a link.
 FILE, TITLE, ALIAS = range(3)
+_ADDED = "wiki/agents/"  # Where `add` names the files.
 _VAULT = re.compile(r"wiki/(?:(?:obsidian|agents|brainlink)/[^/]+/)?")
 
 
@@ -43,14 +44,16 @@ def resolve(target: str, is_relative: bool, source: str, agent: str, candidates:
     def fit(it: Candidate) -> int | None:
         if it.how != FILE:
             if _plain(it.name) != wanted:
-                return 6 + it.how if _loose(_plain(it.name)) == _loose(wanted) else None
-            # `add` named these files: c.md may be "C++", and c-2.md "C".
-            return 1 if it.how == TITLE and it.path.startswith("wiki/agents/") else 4 + it.how
+                return 7 + it.how if _loose(_plain(it.name)) == _loose(wanted) else None
+            if it.how == TITLE and it.path.startswith(_ADDED):  # c.md may be "C++" there, and c-2.md "C".
+                return 1 if source.startswith(_ADDED) else 4
+            return 5 + it.how
         path = _plain(it.path)
-        exact = (is_relative and path == beside, False, path == vault + wanted, path == beside)
-        if any(exact) or path.endswith(f"/{wanted}"):
-            return (*exact, True).index(True)
-        return 9 if _loose(path).endswith(f"/{_loose(wanted)}") else None
+        if is_relative and path == beside:
+            return 0
+        if path in (vault + wanted, beside):
+            return 2 if path == vault + wanted else 3
+        return 5 if path.endswith(f"/{wanted}") else 10 if _loose(path).endswith(f"/{_loose(wanted)}") else None
 
     ranked = [
         (

@@ -16,6 +16,8 @@ _PRIORITY = re.compile(rb"(?:priority(?:::? *|/)|#)(low|normal|high|critical)(?!
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//|[^/]*@")
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES)
 _LITERAL = frozenset(("Code", "InlineMath", "DisplayMath", "InlineHtml", "Html", "CodeBlock"))
+# One that is never closed runs to the end, if it opens a line.
+_COMMENT = re.compile(rb"(?ms)^ *<!--.*?(?:-->|\Z)|^ *%%.*?(?:%%|\Z)|<!--.{0,50000}?-->|%%.*?%%")
 _BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
 
 
@@ -64,6 +66,19 @@ def read_markup(header: bytes, body: bytes) -> Markup:
     tags = (tag.decode(errors="ignore") for tag in _TAG.findall(prose, len(header)))
     placed = _placed([link for link in links if link.target], bytes(prose))
     return Markup(placed, [tag for tag in dict.fromkeys(tags) if not tag.isdecimal()], headings, bytes(prose))
+
+
+def without_comments(body: str) -> str:
+    """HTML's and Obsidian's, outside code."""
+    text = body.encode()
+    prose, pieces, at = bytearray(text), [], 0
+    for kind, _, start, end in _elements(body):
+        if kind in ("Code", "CodeBlock"):
+            prose[start:end] = text[start:end].translate(_BLANK)
+    for comment in _COMMENT.finditer(prose):
+        pieces.append(text[at : comment.end() - len(comment[0].lstrip())])
+        at = comment.end()
+    return b"".join([*pieces, text[at:]]).decode()
 
 
 def _form(text: bytes, at: int) -> str:

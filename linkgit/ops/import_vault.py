@@ -132,7 +132,7 @@ class _Import:
         page = self._screened(data, item) if is_text and data != old else data
         earlier = read_file(self._workspace.root / self.raw / inner)
         if old is None and earlier is not None and self._is_repeat and not self._overwrite:  # Renamed or deleted here.
-            self.outcomes["unchanged" if earlier == data else "skipped_existing"].append(item | {"page": path})
+            self.outcomes["skipped_existing"].append(item | {"page": path})
             return None
         if (
             old is not None

@@ -13,7 +13,7 @@ from linkgit.ops.graph import node, opened
 from linkgit.ops.search import SOURCE_MATERIAL
 from linkgit.store.files import read_file
 from linkgit.store.graph import BROKEN, MEMORY
-from linkgit.store.layout import MARKDOWN
+from linkgit.store.layout import MARKDOWN, is_conflict_copy
 from linkgit.store.patterns import scanner
 from linkgit.store.transaction import Transaction, transaction
 from linkgit.wiki.adapters import as_heading
@@ -46,7 +46,8 @@ def add_note(
     gate.check_secrets(workspace, {"content": content}, allowed=allow_secret)
     with transaction(workspace, actor, create=create or workspace.is_default()) as tx:
         path = _place(tx, title, agent, anywhere=append or replace)
-        old, new = tx.read(path), _page(title, agent, content)
+        old = tx.read(path)
+        new = _page(title, agent, content, open_note(old or b"")[0])
         if old is not None and append:
             page = Page.parse(old, most_bytes=MAX_NOTE_BYTES)
             new = page.with_body(f"{tidy(page.body)}\n\n{content}").to_bytes()
@@ -92,15 +93,18 @@ def _place(tx: Transaction, title: str, agent: str, *, anywhere: bool) -> str:
     graph, folder = tx.index.graph(agent), f"wiki/agents/{agent}/"
     titled = (it for it in graph.candidates(title) if it.how == TITLE and it.name.casefold() == title.casefold())
     for it in sorted(titled, key=lambda it: (not it.path.startswith(folder), it.path)):
-        if it.path.startswith(folder) or (anywhere and it.agent == agent and graph.note(it.row).type == "note"):
+        is_its = it.path.startswith(folder) or (anywhere and it.agent == agent and graph.note(it.row).type == "note")
+        if is_its and not is_conflict_copy(it.path):
             return it.path
     taken = {file.stem.casefold() for file in (tx.workspace.root / folder).glob("*")}
     return f"{folder}{free_name(slug(title) or 'note', taken.__contains__)}.md"
 
 
-def _page(title: str, agent: str, content: str) -> bytes:
-    """Content that comes with frontmatter keeps it."""
-    page = open_note(content.encode())[0]
-    body = tidy(page.body)
+def _page(title: str, agent: str, content: str, old: Page) -> bytes:
+    """It keeps the old page's frontmatter, but for the keys that the content comes with."""
+    given = open_note(content.encode())[0]
+    body, keys = tidy(given.body), {entry.key for entry in given.entries}
+    kept = tuple(entry for entry in old.entries if entry.key not in keys)
+    page = old._replace(entries=kept + given.entries) if old.opening else given
     body = body if body.startswith("# ") else f"# {as_heading(title)}\n\n{body}"
     return page.with_fields({"title": title, "agent": agent}).with_body(body).to_bytes()

@@ -1,13 +1,13 @@
 """What may go into a static copy of the wiki."""
 
 import json
-import re
 
 from linkgit.errors import LinkError
 from linkgit.memory import dates, policy
 from linkgit.memory.claim import tidy
 from linkgit.memory.linking import SHARED
-from linkgit.memory.markup import read_markup
+from linkgit.memory.markup import read_markup, without_comments
+from linkgit.memory.note import Note
 from linkgit.memory.note_reading import open_note
 from linkgit.ops import Result, Workspace
 from linkgit.ops.graph import node
@@ -18,9 +18,6 @@ from linkgit.store.index import Filter, reading
 from linkgit.store.patterns import scanner
 
 _MAY_NAME_PAGES = (".canvas", ".base")
-_CODE_OR_COMMENT = re.compile(
-    r"(?s)(?P<code>(?P<fence>```|~~~).*?(?:(?P=fence)|\Z)|`[^`\n]*`)|<!--.*?(?:-->|\Z)|(?<!\d)%%.*?(?:%%|\Z)"
-)
 
 
 def publishable(
@@ -48,9 +45,8 @@ def publishable(
                 if is_private and not private:
                     continue
                 text = tidy(page.body)
-            text = _CODE_OR_COMMENT.sub(lambda it: it["code"] or "", text)
-            pages.append(node(note) | {"text": text, "targets": _targets(graph, note.path, text)})
-            found[note.path] = screen.labels("\n".join([note.path, note.title, *note.tags, text]))
+            pages.append(_page(graph, note, text))
+            found[note.path] = screen.labels("\n".join([note.path, note.title, *note.tags, pages[-1]["text"]]))
             workspace.report(f"Reading: {len(pages):,} pages")
         attachments = {graph.note(row).path for row in graph.rows(f"kind = '{ATTACHMENT}'")}
     workspace.report("")
@@ -68,12 +64,15 @@ def publishable(
     return {"pages": pages, "attachments": files}
 
 
-def _targets(graph: Graph, path: str, text: str) -> dict[str, str]:
-    """Of the links that `text` still has. One that names a page out of view leads there, so its name is not shown."""
-    links = read_markup(b"", text.encode()).links
-    shown = {f"({it.target})" if it.kind == "markdown" else it.target for it in links}
-    return {
+def _page(graph: Graph, note: Note, written: str) -> Result:
+    """Without its comments, and their tags and links. A link that names a page out of view leads there, unseen."""
+    text = without_comments(written)
+    markup = read_markup(b"", text.encode())
+    hidden = {tag.lower() for tag in read_markup(b"", written.encode()).tags if tag not in markup.tags}
+    shown = {f"({it.target})" if it.kind == "markdown" else it.target for it in markup.links}
+    leads_to = {
         name: target or next((it.path for it in graph.candidates(name) if it.agent != SHARED), "")
-        for name, target in targets(graph, path).items()
+        for name, target in targets(graph, note.path).items()
         if name in shown
     }
+    return node(note) | {"text": text, "tags": [it for it in note.tags if it not in hidden], "targets": leads_to}

@@ -12,7 +12,7 @@ from linkgit.store.scan import Stamps, scan
 from linkgit.store.workspace import Workspace
 
 FILE_NAME, CONVERSATIONS_FILE = "index.sqlite", "conversations.sqlite"
-_REVISION = 12  # Raise it when the tables, or what is worked out from a page, change.
+_REVISION = 13  # Raise it when the tables, or what is worked out from a page, change.
 _SCHEMA = (
     "CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER, blob TEXT) WITHOUT ROWID",
     # The day columns are the policy's answers, so that SQL only compares them with a date.

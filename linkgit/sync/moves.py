@@ -18,9 +18,9 @@ def moves(repo: Repository, side: Mapping[str, Change], opposite: Mapping[str, C
 
     @cache
     def lines(blob: str) -> frozenset[str]:
-        body = open_note(git.read_blob(repo, blob))[0].body.strip()
-        found = frozenset(filter(None, map(str.strip, body.splitlines())))
-        return found - {body.splitlines()[0].strip()} if body.startswith("# ") else found  # A rename changes that.
+        """Without headings: a rename changes the first, and notes made from one template share the rest."""
+        found = map(str.strip, open_note(git.read_blob(repo, blob))[0].body.splitlines())
+        return frozenset(line for line in found if any(map(str.isalnum, line)) and not line.startswith("#"))
 
     def shared(old: str, new: str) -> float:
         return len(lines(old) & lines(new)) / max(1, len(lines(old)), len(lines(new)))
