@@ -114,5 +114,5 @@ def changing(workspace: Workspace) -> Iterator[Shelf]:
     shelf = Shelf(workspace)
     with clear_failures(workspace):
         workspace.state.mkdir(exist_ok=True)
-        with locked(workspace.state / "lock"):
+        with locked(workspace.lock):
             yield shelf

@@ -24,7 +24,6 @@ class Event(NamedTuple):
 
 
 class Format(NamedTuple):
-    agent: str
     keys: tuple[set[str], ...]  # A record with all the keys of one of these is in this format.
     events: Callable[[Record], Iterator[Event]]
     records_hooks: bool
@@ -151,8 +150,8 @@ def _tool_uses(content: object) -> Iterator[Event]:
 
 
 _FORMATS = (
-    Format("Codex", ({"type", "payload"},), _codex, records_hooks=True),
-    Format("Cursor", ({"role", "message"},), _cursor, records_hooks=False),
-    Format("Claude Code", ({"type", "message"}, {"type", "attachment"}), _claude_code, records_hooks=True),
-    Format("Gemini CLI", ({"sessionId", "projectHash"},), _gemini, records_hooks=False),
+    Format(({"type", "payload"},), _codex, records_hooks=True),
+    Format(({"role", "message"},), _cursor, records_hooks=False),
+    Format(({"type", "message"}, {"type", "attachment"}), _claude_code, records_hooks=True),
+    Format(({"sessionId", "projectHash"},), _gemini, records_hooks=False),
 )

@@ -174,3 +174,5 @@ def limit_option(default: int) -> Decorator:
 project_option = click.option("--project", default="", help="The project; by default, the repository you are in.")
 type_option = click.option("--type", "memory_type", type=click.Choice(TYPES, case_sensitive=False), help="The type.")
 repo_option = click.option("--repo", default=".", metavar="FOLDER", help="The code repository; by default, this one.")
+only_project_option = click.option("--project", default="", help="Only this project's, and those of no project.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")

@@ -9,14 +9,21 @@ from typing import Any
 import click
 
 from linkgit.cli import capture_text
-from linkgit.cli.base import actor, command, find_workspace, limit_option, project_option, type_option
+from linkgit.cli.base import (
+    actor,
+    command,
+    find_workspace,
+    limit_option,
+    only_project_option,
+    project_option,
+    type_option,
+)
 from linkgit.errors import LinkError
 from linkgit.memory.model import SCOPES, VISIBILITIES
 from linkgit.ops import Result, Workspace
 
 _notes = click.argument("notes", metavar="FILE|TEXT|-")
 _title = click.option("--title", default="", help="A title.")
-_only_project = click.option("--project", default="", help="Only this project's, and those of no project.")
 _index = click.option("--index", type=int, metavar="N", help="The proposal's number, as capture-inbox shows it.")
 
 
@@ -64,7 +71,7 @@ for _name, _limit in {"capture-session": 10, "session-end": 3, "end": 3}.items()
 @command("capture-inbox", capture_text.inbox)
 @limit_option(20)
 @click.option("--proposals", "proposal_limit", type=click.IntRange(0), default=10, metavar="N", help="Of each capture.")
-@_only_project
+@only_project_option
 def capture_inbox(workspace: Workspace, **options: Any) -> Result:
     """List the proposals that wait for you.
 
@@ -163,7 +170,7 @@ def dedup_captures(workspace: Workspace, confirm: bool) -> Result:
 
 @command("consolidate", capture_text.plan)
 @limit_option(50)
-@_only_project
+@only_project_option
 def consolidate(workspace: Workspace, **options: Any) -> Result:
     """Plan how to clear the backlog. Nothing is changed.
 

@@ -62,6 +62,6 @@ def _item(words: str) -> str:
 def _running(workspace: Workspace, card: Result) -> str:
     """The ticket needs no quoting, whatever the workspace's path and the memory's name."""
     ticket = base64.urlsafe_b64encode(json.dumps([str(workspace.root), card["key"], card["token"]]).encode()).decode()
-    words = ("-m", "linkgit", "bar", "--approve", ticket.rstrip("="))
+    words = ("-P", "-m", "linkgit", "bar", "--approve", ticket.rstrip("="))
     parameters = " ".join(f"param{number}={word}" for number, word in enumerate(words, 1))
     return f'bash="{sys.executable}" {parameters} terminal=false refresh=true'

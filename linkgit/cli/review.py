@@ -3,13 +3,11 @@
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import actor, command, find_workspace, limit_option, name_argument
+from linkgit.cli.base import actor, command, find_workspace, limit_option, name_argument, only_project_option
 from linkgit.cli.capture_text import number_of
 from linkgit.cli.write import updated
 from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
-
-_only_project = click.option("--project", default="", help="Only this project's memories, and your own.")
 
 
 def _inbox(result: Result) -> str:
@@ -41,7 +39,7 @@ def _with_proposals(workspace: Workspace, waiting: Result) -> Result:
 @command("memory-inbox", _inbox)
 @limit_option(20)
 @click.option("--include-archived", is_flag=True, help="Archived memories too.")
-@_only_project
+@only_project_option
 def memory_inbox(workspace: Workspace, limit: int, include_archived: bool, project: str) -> Result:
     """List the memories that wait for you.
 
@@ -59,7 +57,7 @@ def _walked(result: Result) -> str:
 
 
 @command("review", _walked)
-@_only_project
+@only_project_option
 def review(workspace: Workspace, project: str) -> Result:
     """Walk through memories and proposals, a key at a time.
 

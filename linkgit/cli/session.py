@@ -3,10 +3,17 @@
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import actor, command, limit_option, lnk, name_argument, project_option, to_type
+from linkgit.cli.base import (
+    actor,
+    command,
+    limit_option,
+    lnk,
+    name_argument,
+    only_project_option,
+    project_option,
+    to_type,
+)
 from linkgit.ops import Result, Workspace
-
-_only_project = click.option("--project", default="", help="Only this project's memories, and your own.")
 
 
 def _rules(result: Result) -> str:
@@ -180,7 +187,7 @@ def _wins(result: Result) -> str:
 
 @command("wins", _wins)
 @limit_option(6)
-@_only_project
+@only_project_option
 def wins(workspace: Workspace, limit: int, project: str) -> Result:
     """Count what memory did for you lately.
 
@@ -203,7 +210,7 @@ def _audit(result: Result) -> str:
 
 @command("memory-audit", _audit)
 @limit_option(10)
-@_only_project
+@only_project_option
 def memory_audit(workspace: Workspace, limit: int, project: str) -> Result:
     """Count what needs attention, by kind.
 
@@ -225,7 +232,7 @@ def _exported(result: Result) -> str:
 @command("compliance-export", _exported)
 @click.option("--output", default="", metavar="FILE", help="Write it there instead of printing it.")
 @limit_option(100)
-@_only_project
+@only_project_option
 def compliance_export(workspace: Workspace, output: str, limit: int, project: str) -> Result:
     """Export who approved what and when, without the memories' text.
 

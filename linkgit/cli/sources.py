@@ -5,10 +5,9 @@ from typing import Any
 import click
 
 from linkgit.cli import capture_text, text
-from linkgit.cli.base import actor, command, find_workspace, limit_option, repo_option
+from linkgit.cli.base import actor, command, dry_run_option, find_workspace, limit_option, repo_option
 from linkgit.ops import Result, Workspace
 
-_dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 _overwrite = click.option("--overwrite", is_flag=True, help="Replace pages that were edited here.")
 _allow_secret = click.option("--allow-secret", is_flag=True, help="Do not blank out what looks like a secret.")
 _MOST_LISTED = 20
@@ -115,7 +114,7 @@ def _seeded(result: Result) -> str:
 )
 @click.option("--no-git-log", is_flag=True, help="List no commits.")
 @_overwrite
-@_dry_run
+@dry_run_option
 def seed(workspace: Workspace, folder: str, git_log_limit: int, no_git_log: bool, **options: Any) -> Result:
     """Make a page of a project's README and instructions.
 
@@ -147,7 +146,7 @@ def _vault(result: Result) -> str:
 @click.argument("folder", metavar="VAULT")
 @limit_option(10**9)
 @_overwrite
-@_dry_run
+@dry_run_option
 @_allow_secret
 def import_obsidian(workspace: Workspace, folder: str, **options: Any) -> Result:
     """Bring over an Obsidian vault, with its links.

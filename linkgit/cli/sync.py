@@ -3,19 +3,17 @@
 import click
 
 from linkgit.cli import text
-from linkgit.cli.base import actor, command, to_type
+from linkgit.cli.base import actor, command, dry_run_option, to_type
 from linkgit.cli.progress import Progress
 from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
 
 _init = click.option("--init", "set_up", is_flag=True, help="Set it up, with --remote.")
 _remote = click.option("--remote", default="", metavar="URL", help="A git repository that you control.")
-_dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 
 
 def _named(label: str, names: list[str]) -> str | None:
-    more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
-    return text.inert(f"{label}: {', '.join(names[:8])}{more}") if names else None
+    return text.inert(f"{label}: {text.some(names)}") if names else None
 
 
 def _set_up(result: Result) -> str:
@@ -25,7 +23,7 @@ def _set_up(result: Result) -> str:
 def _status(result: Result) -> str:
     if not result["ready"]:
         return text.inert(f"Sync is not set up. Run: {result['next']}")
-    state = f"{result['ahead']} commits to push, {result['behind']} to merge as of the last fetch"
+    state = f"{text.counted(result['ahead'], 'commit')} to push, {result['behind']} to merge as of the last fetch"
     return text.inert(f"{result['remote']} ({result['branch']}): {state}{', and hand edits' * result['dirty']}.")
 
 
@@ -70,7 +68,7 @@ def _synced(result: Result) -> str:
 @_init
 @_remote
 @click.option("--status", is_flag=True, help="Show where things stand, without the network.")
-@_dry_run
+@dry_run_option
 @click.option("--scrub", is_flag=True, help="First take secrets and stray files out of the unpushed history.")
 @click.option("--allow-secret", is_flag=True, help="Push although something looks like a secret.")
 def sync(
@@ -119,7 +117,7 @@ def _team(result: Result) -> str:
 @_init
 @_remote
 @click.option("--dir", "folder", default="", type=click.Path(), help="Where to keep the team's repository.")
-@_dry_run
+@dry_run_option
 def team_sync(workspace: Workspace, set_up: bool, remote: str, folder: str, dry_run: bool) -> Result:
     """Share approved team memories, and receive teammates'.
 

@@ -6,15 +6,9 @@ import sys
 
 import click
 
+from linkgit.display import counted as counted
+from linkgit.display import inert as inert
 from linkgit.ops import Result
-
-_KEPT = "\n\t\u200c\u200d\u00a0\u3000"
-
-
-def inert(text: str) -> str:
-    if text.replace("\n", "").isprintable():
-        return text
-    return "".join(char if char.isprintable() or char in _KEPT else ascii(char)[1:-1] for char in text)
 
 
 def emit(text: str) -> None:
@@ -55,10 +49,6 @@ def lines(*parts: str | None) -> str:
 
 def paragraphs(*parts: str | None) -> str:
     return "\n\n".join(filter(None, parts))
-
-
-def counted(count: int, thing: str = "memory") -> str:
-    return f"{count:,} {thing if count == 1 else thing.replace('memory', 'memorie') + 's'}"
 
 
 def table(rows: list[list[str]]) -> str:

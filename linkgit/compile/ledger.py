@@ -1,12 +1,14 @@
 """Which repositories this machine has compiled which memories into, so that a forget can name them."""
 
 import json
+import sqlite3
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
 from linkgit.store.files import replace_file
 from linkgit.store.layout import tombstone_path
+from linkgit.store.lock import locked
 from linkgit.store.workspace import Workspace
 
 _FILE = "compiled.json"
@@ -26,10 +28,10 @@ def was_a_copy(workspace: Workspace, forgotten_id: str) -> bool:
 
 
 def note_compiled(workspace: Workspace, root: Path, ids: Collection[str]) -> None:
-    ledger = compiled_into(workspace)
-    if not set(ids) <= set(known := ledger.get(str(root), [])):
-        ledger[str(root)] = sorted({*known, *ids})
-        with suppress(OSError):  # A read-only workspace can be compiled from.
-            workspace.cache.mkdir(exist_ok=True)
+    if not set(ids) <= set(compiled_into(workspace).get(str(root), [])):
+        with suppress(OSError, sqlite3.Error):  # A read-only workspace can be compiled from.
             workspace.state.mkdir(exist_ok=True)
-            replace_file(workspace.state / _FILE, json.dumps(ledger).encode(), scratch=workspace.cache)
+            with locked(workspace.lock):
+                ledger = compiled_into(workspace)
+                ledger[str(root)] = sorted({*ledger.get(str(root), []), *ids})
+                replace_file(workspace.state / _FILE, json.dumps(ledger).encode(), scratch=workspace.state)

@@ -92,6 +92,8 @@ class _Scanner:
         following = Command()
         is_pipe = end == "|" and self._text[self._at : self._at + 1] != "|"
         following.fed_by = command if is_pipe and command.words else None
+        if not command.words and end in ("\n", "&", "("):  # A pipe goes on past these.
+            following.fed_by = command.fed_by
         return following
 
     def _read_documents(self) -> None:

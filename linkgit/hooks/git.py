@@ -3,6 +3,7 @@
 import os
 import sys
 
+from linkgit.display import inert
 from linkgit.ops import Workspace
 
 BLOCKED = 3  # No crash exits with this, so the hook script can tell a finding from a failure.
@@ -17,9 +18,8 @@ _SECTIONS = {
 def pre_commit(root: str, *, strict: bool) -> int:
     from linkgit.ops.commit_check import broken_by_commit
 
-    index_file = os.environ.get(
-        "GIT_INDEX_FILE"
-    )  # `git commit -a` and `git commit PATH` stage into a file of their own.
+    # `git commit -a` and `git commit PATH` stage into a file of their own.
+    index_file = os.environ.get("GIT_INDEX_FILE")
     result = broken_by_commit(Workspace.find(root), index_file=os.path.abspath(index_file) if index_file else "")
     for key, (heading, advice) in _SECTIONS.items():
         if lines := [f"  {it['place']}: {it['reason']}" for it in result[key]]:
@@ -40,4 +40,4 @@ def after_move(root: str) -> int:
 
 def _say(*lines: str) -> None:
     for line in lines:
-        print("".join(char if char.isprintable() else ascii(char)[1:-1] for char in line), file=sys.stderr)
+        print(inert(line, kept=""), file=sys.stderr)

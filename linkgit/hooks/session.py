@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 
 from linkgit.hooks import envelopes
 from linkgit.hooks.event import Event
@@ -46,13 +47,12 @@ def session_end(root: str, event: Event, options: dict[str, str]) -> str:
     import subprocess
 
     command = [sys.executable, "-P", "-m", "linkgit", "hook", "session-end", root, "--explain"]
+    command += ["--project", options.get("--project", "")]
     quiet = subprocess.DEVNULL
     worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
     sent = {"session_id": event.session, "cwd": event.folder, "transcript_path": event.transcript}
-    try:
+    with suppress(subprocess.TimeoutExpired):
         worker.communicate(json.dumps(sent).encode(), timeout=_END_WAIT_SECONDS)
-    except subprocess.TimeoutExpired:
-        return ""
     return ""
 
 

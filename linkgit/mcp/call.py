@@ -9,6 +9,7 @@ from mcp.server.mcpserver import Context
 from mcp.shared.exceptions import MCPError
 from mcp.types import ElicitRequest, ElicitRequestFormParams, ElicitResult, InputRequiredResult
 
+from linkgit.display import inert
 from linkgit.errors import ConsentNeeded, LinkError
 from linkgit.ops import Actor, Result, Workspace
 
@@ -46,7 +47,7 @@ async def _ask(ctx: Context, needed: ConsentNeeded) -> ElicitResult | InputRequi
     able = ctx.client_capabilities.elicitation if ctx.client_capabilities else None
     if able is None or (able.form is None and able.url is not None):
         raise needed
-    question = "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in needed.question)
+    question = inert(needed.question, kept="\n")
     if (ctx.protocol_version or "") < _STATELESS_PROTOCOL:
         try:
             return await ctx.request_context.session.elicit_form(question, _YES_OR_NO, ctx.request_id)

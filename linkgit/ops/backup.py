@@ -18,7 +18,7 @@ def backup(workspace: Workspace, *, label: str = "manual", include_raw: bool = F
     """Archive the pages and their history. Only the newest archives are kept."""
     workspace.require()
     workspace.state.mkdir(exist_ok=True)
-    with locked(workspace.state / "lock"):  # No transaction, so that a Link workspace is archived as Link left it.
+    with locked(workspace.lock):  # No transaction, so that a Link workspace is archived as Link left it.
         recover(workspace)
         return archive_now(workspace, check_line("label", label), include_raw)
 

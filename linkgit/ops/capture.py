@@ -37,12 +37,14 @@ class Origin(NamedTuple):
     source_type: str = "conversation"
 
 
-def capture_transcript(workspace: Workspace, path: str | Path, *, session_id: str, folder: str) -> Result:
+def capture_transcript(
+    workspace: Workspace, path: str | Path, *, session_id: str, folder: str, project: str = ""
+) -> Result:
     """Store what is new in an agent's transcript. It may be called again, or twice at once, for one session."""
     workspace.require()
     found = read_conversation(transcripts.events(Path(path)), scanner(workspace))
-    project = project_of(workspace, "", folder, is_code=found.speaks_of_its_project())
-    origin = Origin("Agent session", str(path), session_id or str(path), project, folder)
+    around = project_of(workspace, project, folder, is_code=found.speaks_of_its_project())
+    origin = Origin("Agent session", str(path), session_id or str(path), around, folder)
     return _captured(workspace, origin, found, limit=len(found.proposals))
 
 

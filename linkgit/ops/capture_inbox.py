@@ -13,14 +13,14 @@ from linkgit.ops.inbox import inbox
 from linkgit.store.captures import Proposal
 from linkgit.store.index import Filter, Index, reading
 from linkgit.store.patterns import scanner
-from linkgit.store.project import find_project
+from linkgit.store.project import named_project
 
 _CAPTURE_BACKLOG, _REVIEW_BACKLOG = 5, 8
 
 
 def capture_inbox(workspace: Workspace, *, limit: int = 20, project: str = "", proposal_limit: int = 10) -> Result:
     """Newest first. It covers every project unless one is named, so nothing waits unseen."""
-    shelf, scope = Shelf(workspace), _scope(workspace, project)
+    shelf, scope = Shelf(workspace), named_project(workspace, project)
     captures = [it for it in reversed(shelf.captures) if it.is_for(scope)]
     with reading(workspace) as index:
         listed = [_summary(index, capture, proposal_limit) for capture in captures[:limit]]
@@ -39,7 +39,7 @@ def capture_inbox(workspace: Workspace, *, limit: int = 20, project: str = "", p
 
 def proposal_queue(workspace: Workspace, *, project: str = "") -> list[tuple[str, int]]:
     """The capture and number of each proposal that waits, oldest first."""
-    scope = _scope(workspace, project)
+    scope = named_project(workspace, project)
     return [(it.path, number) for it in Shelf(workspace).captures if it.is_for(scope) for number in it.proposals]
 
 
@@ -63,7 +63,7 @@ def consolidate(workspace: Workspace, *, limit: int = 50, project: str = "") -> 
     """A plan for the backlog. It changes nothing."""
     waiting = capture_inbox(workspace, limit=limit, project=project, proposal_limit=0)
     review = inbox(workspace, limit=limit, project=project)
-    scope = _scope(workspace, project)
+    scope = named_project(workspace, project)
     captures = [it for it in Shelf(workspace).captures if it.is_for(scope)]
     with reading(workspace) as index:
         _, removable = _sorted_out(Shelf(workspace), index, captures)
@@ -95,10 +95,6 @@ def consolidate(workspace: Workspace, *, limit: int = 50, project: str = "") -> 
         ],
         "safety": "Nothing was changed. Run a command only once the person agrees to it.",
     }
-
-
-def _scope(workspace: Workspace, project: str) -> Project:
-    return find_project(workspace, project) if project else Project()
 
 
 def _summary(index: Index, capture: Capture, limit: int) -> Result:

@@ -12,7 +12,9 @@ from linkgit.store import usage
 
 
 def close(session: Session, transcript: Path) -> Result:
-    captured = capture_transcript(session.workspace, transcript, session_id=session.id, folder=session.folder)
+    captured = capture_transcript(
+        session.workspace, transcript, session_id=session.id, folder=session.folder, project=session.project_name
+    )
     if states := _deliveries(session, transcript):
         usage.record(session.workspace.root, "delivery", [], session=session.id, states=states)
     return captured | {"delivery": states}

@@ -8,12 +8,12 @@ from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace, records
 from linkgit.ops.verdicts import Judge
 from linkgit.store.index import URGENT, Filter, Index, reading
-from linkgit.store.project import find_project
+from linkgit.store.project import named_project
 
 
 def inbox(workspace: Workspace, *, limit: int = 20, include_archived: bool = False, project: str = "") -> Result:
     """Most urgent first. Unlike recall, it covers every project unless one is named, so nothing waits unseen."""
-    scope = find_project(workspace, project) if project else Project()
+    scope = named_project(workspace, project)
     with reading(workspace) as index:
         stale = [it for it in Judge(workspace).stale(index) if scope.includes(policy.fence(it), it.project_marks)]
         queue = review_queue(index, scope, limit=limit, include_archived=include_archived, stale=stale)

@@ -19,7 +19,7 @@ from linkgit.ops.verdicts import Judge
 from linkgit.recall.neighbours import overlaps
 from linkgit.store.captures import count_waiting
 from linkgit.store.index import Filter, reading
-from linkgit.store.project import find_project
+from linkgit.store.project import named_project
 
 _MOST_LISTED = 10
 _MOST_COMPARED = 200
@@ -82,7 +82,7 @@ def digest(workspace: Workspace, *, days: int = 7, comparing: bool = True) -> Re
 
 def wins(workspace: Workspace, *, limit: int = 6, project: str = "") -> Result:
     """What memory did lately. These count what was served, which is not proof that it helped."""
-    scope = find_project(workspace, project) if project else Project()
+    scope = named_project(workspace, project)
     with reading(workspace) as index:
         counts = profile_of(index, scope, limit)
         used = usage_within(index, _WINS_DAYS, Filter(scope, served_on=dates.today()))
@@ -99,7 +99,7 @@ def wins(workspace: Workspace, *, limit: int = 6, project: str = "") -> Result:
 
 def memory_audit(workspace: Workspace, *, limit: int = 10, project: str = "") -> Result:
     """What needs attention, by kind."""
-    scope = find_project(workspace, project) if project else Project()
+    scope = named_project(workspace, project)
     with reading(workspace) as index:
         stale = Judge(workspace).stale(index)
         queue = review_queue(index, scope, limit=limit, stale=stale)
@@ -124,7 +124,7 @@ def memory_audit(workspace: Workspace, *, limit: int = 10, project: str = "") ->
 
 def compliance_export(workspace: Workspace, *, output: str = "", limit: int = 100, project: str = "") -> Result:
     """Every memory's provenance and approval, and the latest `limit` changes. With `output`, also as a file."""
-    scope = find_project(workspace, project) if project else Project()
+    scope = named_project(workspace, project)
     with reading(workspace) as index:
         memories = index.memories(Filter(scope))
         counts = {key: value for key, value in profile_of(index, scope, 0).items() if not isinstance(value, list)}

@@ -11,6 +11,7 @@ from linkgit.recall.evidence import MAX_QUERY_WORDS
 from linkgit.store.index import Filter, Index
 
 _CANDIDATES = 20
+_FEW = 200
 
 
 class Overlap(NamedTuple):
@@ -26,8 +27,10 @@ def overlaps(index: Index, new: Memory, *, apart_from: str = "") -> list[Overlap
 def neighbours(index: Index, new: Memory) -> list[Memory]:
     """The most alike of the memories that could be served together with the new one."""
     where = Filter(served_on=dates.today(), project=_project_of(new))
-    rarest = sorted(dict.fromkeys(terms(new.text)), key=lambda term: index.frequency(term) or float("inf"))
-    matches = index.search(rarest[:MAX_QUERY_WORDS], where, (1, 0, 0), _CANDIDATES)
+    counts = {term: count for term in dict.fromkeys(terms(new.text)) if (count := index.frequency(term))}
+    rarest, half = sorted(counts, key=counts.__getitem__), max(_FEW, index.count() // 2)
+    telling = [term for term in rarest if counts[term] <= half] or rarest  # BM25 gives the others no weight.
+    matches = index.search(telling[:MAX_QUERY_WORDS], where, (1, 0, 0), _CANDIDATES)
     found = index.load(match.row for match in matches)
     return [old for old in found if old.id != new.id and not _apply_apart(new, old)]
 

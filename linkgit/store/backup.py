@@ -29,9 +29,8 @@ _PACK = re.compile(r"history/pack-[0-9a-f]{40}\.(?:pack|idx)")
 
 def archives(workspace: Workspace) -> list[Path]:
     """Newest first."""
-    return sorted((workspace.root / BACKUPS).glob(f"*{SUFFIX}"), key=lambda it: (it.name[:16], it.stat().st_mtime))[
-        ::-1
-    ]
+    found = (workspace.root / BACKUPS).glob(f"*{SUFFIX}")
+    return sorted(found, key=lambda it: (it.name[:16], it.stat().st_mtime), reverse=True)
 
 
 def write_archive(workspace: Workspace, label: str, folders: list[str]) -> tuple[Path, int]:

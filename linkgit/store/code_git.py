@@ -15,14 +15,19 @@ from linkgit.memory.dates import timestamp
 MAX_FILE_BYTES = 2 * 1024 * 1024  # Anything larger was not written by hand.
 
 # Git sets these for its hooks, and they would override the folder that was asked for.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE")
-_READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "LC_ALL": "C"}
+_INHERITED = """GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX GIT_NAMESPACE GIT_OBJECT_DIRECTORY
+    GIT_QUARANTINE_PATH""".split()
+_READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+
+
+def git_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED} | {"LC_ALL": "C"}
 
 
 class Git:
     def __init__(self, top: Path, *, index_file: str = "") -> None:
         self.top = top
-        self._environment = {key: value for key, value in os.environ.items() if key not in _INHERITED} | _READ_ONLY
+        self._environment = git_environment() | _READ_ONLY
         if index_file:
             self._environment["GIT_INDEX_FILE"] = index_file
         self._reader: subprocess.Popen[bytes] | None = None

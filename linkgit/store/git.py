@@ -55,17 +55,19 @@ def create_repository(workspace: Workspace) -> Repository:
     return Repository(workspace.root, RepositoryOpenFlag.NO_SEARCH)
 
 
+def setting(repo: Repository, key: str) -> str:
+    return (repo.config[key] or "") if key in repo.config else ""
+
+
 def signature(repo: Repository) -> pygit2.Signature:
     """The person's git identity, or their login name if they have none."""
 
-    def setting(key: str) -> str:
-        return re.sub(r"[<>\n]", "", repo.config[key] or "").strip() if key in repo.config else ""
-
+    name, email = (re.sub(r"[<>\n]", "", setting(repo, key)).strip() for key in ("user.name", "user.email"))
     try:
         login = getpass.getuser()
     except (KeyError, OSError):
         login = "user"
-    return pygit2.Signature(setting("user.name") or login, setting("user.email") or f"{login}@localhost")
+    return pygit2.Signature(name or login, email or f"{login}@localhost")
 
 
 def head_commit(repo: Repository) -> Commit | None:

@@ -203,7 +203,7 @@ def reading(workspace: Workspace) -> Iterator[Index]:
     """Open the workspace to read. This never waits for a writer, but finishes the work of one that was killed."""
     workspace.require()
     if any(workspace.state.glob("*.journal")):
-        with suppress(LinkError, OSError, sqlite3.Error), locked(workspace.state / "lock", wait=0):
+        with suppress(LinkError, OSError, sqlite3.Error), locked(workspace.lock, wait=0):
             from linkgit.store.recovery import recover
 
             recover(workspace)

@@ -32,6 +32,11 @@ def find_project(workspace: Workspace, name: str = "", folder: str | os.PathLike
     return found._replace(explicit=True) if found.name == slug(name) else Project(slug(name), explicit=True)
 
 
+def named_project(workspace: Workspace, name: str) -> Project:
+    """For what covers every project unless one is named."""
+    return find_project(workspace, name) if name else Project()
+
+
 def find_repository(workspace: Workspace, folder: str, name: str = "") -> tuple[Path, Project]:
     """The root of the code around `folder`, and its project, which always has a name. The code need not be in git."""
     start = Path(os.path.realpath(os.path.expanduser(folder)))

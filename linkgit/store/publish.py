@@ -45,17 +45,17 @@ def publish(
         _patiently(lambda: _move_branch(workspace, repo, changes, message, merging))
     except BaseException:
         with suppress(OSError, pygit2.GitError, LinkError):  # If this fails too, the journal stays for next time.
-            settle(workspace, repo, changes, staged=False)
+            settle(workspace, repo, changes)
         raise
     _settle_files(workspace, repo, changes, staged=True)
 
 
-def settle(workspace: Workspace, repo: Repository, changes: Sequence[Change], *, staged: bool) -> None:
+def settle(workspace: Workspace, repo: Repository, changes: Sequence[Change]) -> None:
     """Finish the write if HEAD has it, and undo it if not."""
     head = git.head_tree(repo)
     _patiently(lambda: _set_index(repo, {change.path: git.blob_at(head, change.path) for change in changes}))
     landed = [change for change in changes if git.blob_at(head, change.path) == change.after]
-    _settle_files(workspace, repo, landed, staged=staged)
+    _settle_files(workspace, repo, landed, staged=False)
 
 
 def _settle_files(workspace: Workspace, repo: Repository, changes: Sequence[Change], *, staged: bool) -> None:

@@ -28,7 +28,7 @@ def recover(workspace: Workspace) -> None:
     try:
         if JOURNAL in journals:
             changes = [git.Change(*change) for change in json.loads((workspace.state / JOURNAL).read_bytes())]
-            settle(workspace, repo, changes, staged=False)
+            settle(workspace, repo, changes)
         if journals - {JOURNAL, _GIT_JOURNAL}:
             from linkgit.store.erase import finish_erasing
 
@@ -59,7 +59,7 @@ def syncing(workspace: Workspace, repo: pygit2.Repository) -> Iterator[None]:
     workspace.state.mkdir(exist_ok=True)
     with excluding_sync(workspace):
         if any(workspace.state.glob("*.journal")):
-            with locked(workspace.state / "lock"):
+            with locked(workspace.lock):
                 recover(workspace)
         running = Path(repo.path, "linkgit-syncing")
         if running.exists():

@@ -60,7 +60,7 @@ def transaction(workspace: Workspace, actor: Actor, *, create: bool = False) -> 
 @contextmanager
 def locked_repository(workspace: Workspace) -> Iterator[Repository]:
     workspace.state.mkdir(exist_ok=True)
-    with locked(workspace.state / "lock"):
+    with locked(workspace.lock):
         recover(workspace)
         repo = git.open_repository(workspace) or git.create_repository(workspace)
         if repo.state() != RepositoryState.NONE or repo.head_is_detached:

@@ -59,6 +59,11 @@ class Workspace(NamedTuple):
     def forgotten_ids(self) -> set[str]:
         return {file.stem for file in (self.root / TOMBSTONES).glob("*.json")}
 
+    @property
+    def lock(self) -> Path:
+        """Held by whoever writes."""
+        return self.state / "lock"
+
     def command(self, name: str, *arguments: str) -> str:
         """A command line to suggest. It names this workspace unless `lnk` would find it anyway."""
         import shlex

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from linkgit.errors import LinkError
+from linkgit.store.code_git import git_environment
 from linkgit.sync.bucket import Bucket
-from linkgit.sync.transport import Push, git_environment
+from linkgit.sync.transport import Push
 
 _MANIFEST, _PACKS = "manifest.json", "packs/"
 _MOST_PACKS = 40  # Then the next push sends all of history as one.

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from pygit2 import Commit, Repository
 
 from linkgit.errors import LinkError
+from linkgit.store.git import setting
 from linkgit.store.scan import stamp_of
 from linkgit.sync.bucket import endpoint_in_environment
 from linkgit.sync.transport import Push, Transport, without_credentials
@@ -24,7 +25,7 @@ _LOCK_SECONDS = 3  # A running git holds a ref for milliseconds.
 
 
 def origin_url(repo: Repository) -> str:
-    return repo.config["remote.origin.url"] or "" if "remote.origin.url" in repo.config else ""
+    return setting(repo, "remote.origin.url")
 
 
 def set_origin(repo: Repository, url: str) -> bool:
@@ -60,7 +61,7 @@ def _transport(repo: Repository, may_prompt: bool, progress: Callable[[str], Non
         return Transport(Path(repo.path), url, may_prompt, progress)
     from linkgit.sync.bucket_transport import BucketTransport
 
-    endpoint = repo.config[_ENDPOINT] or "" if _ENDPOINT in repo.config else ""
+    endpoint = setting(repo, _ENDPOINT)
     return BucketTransport(Path(repo.path), url, endpoint, progress)
 
 
@@ -71,7 +72,7 @@ class Remote:
         self.transport = _transport(repo, may_prompt, progress)
         key = f"branch.{self._local}.merge"
         self.is_known = key in repo.config
-        self.branch = (repo.config[key] or "").removeprefix("refs/heads/") if self.is_known else self._local
+        self.branch = setting(repo, key).removeprefix("refs/heads/") if self.is_known else self._local
 
     @property
     def tracking_ref(self) -> str:

@@ -14,19 +14,9 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from linkgit.errors import LinkError
+from linkgit.store.code_git import git_environment
 
 SILENCE_SECONDS = 45
-# Set when we run inside another repository's hook; they would point git at that repository.
-_FOREIGN = (
-    "DIR",
-    "WORK_TREE",
-    "INDEX_FILE",
-    "COMMON_DIR",
-    "OBJECT_DIRECTORY",
-    "NAMESPACE",
-    "QUARANTINE_PATH",
-    "PREFIX",
-)
 _UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
 _SETTINGS = ("core.fsync=committed,reference", "gc.auto=0", "maintenance.auto=false")
 _RACE = r"\[rejected\]|cannot lock ref|failed to (?:update ref|lock)|incorrect old value|reference already exists"
@@ -137,10 +127,6 @@ class Transport(NamedTuple):
             _stop(process)
             said.append(f"The remote was silent for {SILENCE_SECONDS} seconds.")
         return process.wait(), "".join(said)
-
-
-def git_environment() -> dict[str, str]:
-    return {name: it for name, it in os.environ.items() if name.removeprefix("GIT_") not in _FOREIGN} | {"LC_ALL": "C"}
 
 
 def without_credentials(text: str) -> str:

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from linkgit import __version__
+from linkgit.display import counted, inert
 from linkgit.memory.anchors import read_anchors
 from linkgit.ops import Result
 from linkgit.web.address import url_of
@@ -25,12 +26,8 @@ def _ago(timestamp: str) -> str:
         return timestamp
     for unit, size, until in (("minute", 60, 3600), ("hour", 3600, 86_400), ("day", 86_400, 14 * 86_400)):
         if 60 <= seconds < until:
-            return f"{_counted(int(seconds // size), unit)} ago"
+            return f"{counted(int(seconds // size), unit)} ago"
     return "just now" if 0 <= seconds < 60 else timestamp[:10]
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing if count == 1 else thing.replace('memory', 'memorie') + 's'}"
 
 
 def _state(memory: Result) -> str:
@@ -68,13 +65,6 @@ def compared(text: str, other: str) -> Pieces:
     return [("".join(ours[start:end]), kind != "equal") for kind, start, end, _, _ in steps if end > start]
 
 
-def _visible(text: str) -> str:
-    """Characters that could hide or reorder what is being approved are spelled out."""
-    return "".join(
-        char if char.isprintable() or char in "\n\t\u00a0\u3000\u200c\u200d" else ascii(char)[1:-1] for char in text
-    )
-
-
 pages = Environment(
     loader=PackageLoader("linkgit.templates", "web"),
     autoescape=True,
@@ -83,7 +73,7 @@ pages = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-pages.filters |= {"url": url_of, "ago": _ago, "counted": _counted, "state": _state, "diff_lines": _diff_lines}
-pages.filters |= {"compared": compared, "visible": _visible, "anchors": read_anchors, "number": "{:,}".format}
+pages.filters |= {"url": url_of, "ago": _ago, "counted": counted, "state": _state, "diff_lines": _diff_lines}
+pages.filters |= {"compared": compared, "visible": inert, "anchors": read_anchors, "number": "{:,}".format}
 pages.filters["plain"] = without_markup
 pages.globals["version"] = __version__

@@ -37,7 +37,7 @@ def serve(workspace: Workspace, host: str, port: int, *, announce: Callable[[str
         url = f"http://{'[::1]' if host == '::1' else '127.0.0.1'}:{listener.getsockname()[1]}"
         link, record, opener = f"{url}/#token={token}", workspace.state / RECORD, workspace.state / "viewer.html"
         with suppress(OSError):
-            _write_private(record, json.dumps({"url": url, "token": token}))
+            _write_private(record, json.dumps({"url": url}))
             if opens:
                 _write_private(opener, f'<meta http-equiv="refresh" content="0;url={html.escape(link)}">')
                 threading.Thread(target=webbrowser.open, args=[opener.as_uri()], daemon=True).start()
