@@ -43,12 +43,13 @@ class _Scanner:
         self._variables: dict[str, str] = {}
         self._documents: list[tuple[Command, str, bool]] = []  # Each waits for the next line, with its closing word.
 
-    def scan(self, *, is_nested: bool = False) -> None:
+    def scan(self, *, is_nested: bool = False, fed_by: Command | None = None) -> None:
         """To the end, or if nested to the closing bracket."""
         self._depth += 1
         if self._depth > MOST_NESTING:
             raise TooMuch
         command, redirect = Command(), ""
+        command.fed_by = fed_by
         while True:
             token = _TOKEN.match(self._text, self._at)
             if not token:
@@ -62,7 +63,7 @@ class _Scanner:
             if token["redirect"]:
                 redirect = token["redirect"].lstrip("0123456789")
             elif token["opening"]:
-                self.scan(is_nested=True)
+                self.scan(is_nested=True, fed_by=command.fed_by)
             elif token["end"] is not None:
                 command, redirect = self._finish(command, token["end"]), ""
                 if not token["end"] or (token["end"] == ")" and is_nested):
@@ -92,7 +93,7 @@ class _Scanner:
         following = Command()
         is_pipe = end == "|" and self._text[self._at : self._at + 1] != "|"
         following.fed_by = command if is_pipe and command.words else None
-        if not command.words and end in ("\n", "&", "("):  # A pipe goes on past these.
+        if not command.words and end in ("\n", "&"):  # A pipe goes on past these.
             following.fed_by = command.fed_by
         return following
 
