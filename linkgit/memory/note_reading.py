@@ -1,17 +1,16 @@
 """From a file to a Note, its links and its sections. What cannot be understood is a fault, never an error."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from linkgit.errors import PageError
-from linkgit.memory.claim import shorten
+from linkgit.memory.claim import shorten, tidy
 from linkgit.memory.linking import namespace_of
 from linkgit.memory.markup import Heading, Link, Markup, read_markup
 from linkgit.memory.names import name_of, slug
 from linkgit.memory.note import Note, Section
-from linkgit.memory.page import Page
+from linkgit.memory.page import Page, readable
 from linkgit.memory.values import Value, as_text
 
 MAX_NOTE_BYTES = 20 * 1024 * 1024
@@ -38,8 +37,12 @@ def open_note(data: bytes) -> tuple[Page, list[tuple[str, str]]]:
     try:
         return Page.parse(data, most_bytes=MAX_NOTE_BYTES), []
     except PageError as error:
-        text = data[:MAX_NOTE_BYTES].decode(json.detect_encoding(data), errors="replace")
+        text = readable(data[:MAX_NOTE_BYTES])
         return Page(body=text), [("unreadable_page", f"{error.cause} {error.hint}")]
+
+
+def body_of(data: bytes | None) -> str:
+    return tidy(open_note(data or b"")[0].body)
 
 
 def split(page: Page) -> tuple[bytes, bytes]:

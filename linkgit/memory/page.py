@@ -120,6 +120,11 @@ def decode_text(data: bytes) -> tuple[str, str]:
         raise PageError(f"Line {line} is not {encoding.upper()} text.", "Save the file as UTF-8.") from None
 
 
+def readable(data: bytes) -> str:
+    """For text that is only looked at, never written back: what does not decode is replaced."""
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
 def _split_entries(header: str) -> tuple[Entry, ...]:
     groups: list[tuple[str, list[str]]] = []
     filler: list[str] = []

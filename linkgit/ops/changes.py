@@ -1,7 +1,6 @@
 """What changed in a memory, or in a commit."""
 
 import difflib
-import json
 from contextlib import suppress
 
 from pygit2 import Repository
@@ -9,7 +8,7 @@ from pygit2 import Repository
 from linkgit.errors import LinkError, PageError
 from linkgit.memory.claim import tidy
 from linkgit.memory.model import Memory
-from linkgit.memory.page import Page
+from linkgit.memory.page import Page, readable
 from linkgit.ops import Result, Workspace
 from linkgit.ops.lookup import find
 from linkgit.store import git
@@ -99,4 +98,4 @@ def _substance(data: bytes | None) -> str:
 
 
 def _text(data: bytes | None) -> str:
-    return tidy(data.decode(json.detect_encoding(data), errors="replace")) if data else ""
+    return tidy(readable(data)) if data else ""

@@ -10,7 +10,7 @@ from linkgit.capture.own_words import without_controls
 from linkgit.errors import LinkError, NotFound
 from linkgit.memory.claim import shorten, tidy
 from linkgit.memory.names import name_of, slug
-from linkgit.memory.note_reading import open_note
+from linkgit.memory.note_reading import body_of, open_note
 from linkgit.memory.page import Page
 from linkgit.memory.secrets import Scanner
 from linkgit.memory.values import as_text
@@ -63,7 +63,7 @@ def read_conversation(workspace: Workspace, name: str, *, offset: int = 0, chars
     wanted = name.rpartition("/")[2].removesuffix(".md")
     if not (files := [file for file in (workspace.root / CONVERSATIONS).glob("*.md") if file.stem == wanted]):
         raise NotFound(f'No conversation is called "{shorten(name, 100)}".', "List them, or search them.")
-    text = tidy(open_note(read_file(files[0]) or b"")[0].body)
+    text = body_of(read_file(files[0]))
     return {"name": wanted, "note": QUOTED, **piece_of(text, offset, chars)}
 
 

@@ -4,7 +4,6 @@ Notes and attachments become pages, byte for byte, in one commit. raw/ keeps wha
 as it was imported, by which a later import knows whether its page has been edited here.
 """
 
-import json
 import os
 import shutil
 from collections import defaultdict
@@ -15,6 +14,7 @@ from pathlib import Path
 from linkgit.errors import LinkError
 from linkgit.memory.injection import injection_labels
 from linkgit.memory.names import free_name
+from linkgit.memory.page import readable
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.store.files import MAX_FILE_BYTES, read_file
 from linkgit.store.layout import MARKDOWN, is_committed, is_safe
@@ -147,7 +147,7 @@ class _Import:
         return None if old == page else (path, page)
 
     def _screened(self, data: bytes, item: Result | None = None) -> bytes:
-        screen, text = scanner(self._workspace), data.decode(json.detect_encoding(data), "replace")
+        screen, text = scanner(self._workspace), readable(data)
         if item and (warnings := injection_labels(text)):
             self.outcomes["flagged"].append(item | {"labels": warnings})
         if self._allow_secret or not (labels := screen.labels(text)):

@@ -22,7 +22,8 @@ def ingest_status(workspace: Workspace, *, limit: int = 10**9, offset: int = 0) 
     for note in notes:
         for raw_path in note.cites:
             citing[raw_path].append(note)
-    seen = _recorded(workspace)
+    recorded = _recorded(workspace)
+    seen = dict(recorded)
     found: dict[str, list[Result]] = {"new": [], "changed": [], "ingested": [], "unreadable": []}
     for path in sources_in(workspace, workspace.root / "raw"):
         pages = citing.get(path, [])
@@ -36,7 +37,7 @@ def ingest_status(workspace: Workspace, *, limit: int = 10**9, offset: int = 0) 
         versions = [it.raw_hash or seen.setdefault(f"{path} {blobs.get(it.path)}", content) for it in pages]
         found["ingested" if content in versions else "changed" if pages else "new"].append(item)
     with suppress(OSError):
-        if seen != _recorded(workspace):
+        if seen != recorded:
             (workspace.state / _SEEN).write_text(json.dumps(seen), encoding="ascii")
     waiting = [it["raw"] for it in found["new"] + found["changed"] if not it["raw"].startswith(SEEDS)]
     can_ingest = any(path.lower().endswith(tuple(BY_SUFFIX)) for path in waiting)

@@ -6,7 +6,7 @@ from linkgit.memory.injection import injection_labels
 from linkgit.memory.inputs import check_line, printable
 from linkgit.memory.linking import SHARED, TITLE
 from linkgit.memory.names import free_name, slug
-from linkgit.memory.note_reading import MAX_NOTE_BYTES, open_note
+from linkgit.memory.note_reading import MAX_NOTE_BYTES, body_of, open_note
 from linkgit.memory.page import Page
 from linkgit.ops import Actor, Result, Workspace, gate
 from linkgit.ops.graph import node, opened
@@ -78,8 +78,8 @@ def read_page(workspace: Workspace, name: str, *, agent: str = "", offset: int =
         note = graph.note(page_named(graph, name))
     if note.type == MEMORY or not note.path.lower().endswith(MARKDOWN):
         raise LinkError(f"{note.path} is not a note.", "A memory is read with recall or show.")
-    body = open_note(read_file(workspace.root / note.path) or b"")[0].body
-    return node(note) | {"note": SOURCE_MATERIAL} | piece_of(scanner(workspace).redact(tidy(body)), offset, chars)
+    body = body_of(read_file(workspace.root / note.path))
+    return node(note) | {"note": SOURCE_MATERIAL} | piece_of(scanner(workspace).redact(body), offset, chars)
 
 
 def piece_of(text: str, offset: int, chars: int) -> Result:

@@ -1,7 +1,5 @@
 """What may go into a static copy of the wiki."""
 
-import json
-
 from linkgit.errors import LinkError
 from linkgit.memory import dates, policy
 from linkgit.memory.claim import tidy
@@ -9,6 +7,7 @@ from linkgit.memory.linking import SHARED
 from linkgit.memory.markup import read_markup, without_comments
 from linkgit.memory.note import Note
 from linkgit.memory.note_reading import open_note
+from linkgit.memory.page import readable
 from linkgit.ops import Result, Workspace
 from linkgit.ops.graph import node
 from linkgit.ops.viewing import targets
@@ -54,7 +53,7 @@ def publishable(
     files = sorted(path for path in linked if not path.lower().endswith(_MAY_NAME_PAGES))
     for path in (path for path in files if path.lower().endswith(".svg")):
         data = read_file(workspace.root / path) or b""
-        found[path] = screen.labels(data.decode(json.detect_encoding(data), "replace"))
+        found[path] = screen.labels(readable(data))
     if (secrets := {path: labels for path, labels in found.items() if labels}) and not allow_secret:
         listed = "".join(
             f"\n  {screen.redact(path)}: {', '.join(labels)}" for path, labels in list(secrets.items())[:10]
@@ -68,7 +67,8 @@ def _page(graph: Graph, note: Note, written: str) -> Result:
     """Without its comments, and their tags and links. A link that names a page out of view leads there, unseen."""
     text = without_comments(written)
     markup = read_markup(b"", text.encode())
-    hidden = {tag.lower() for tag in read_markup(b"", written.encode()).tags if tag not in markup.tags}
+    with_comments = markup if text == written else read_markup(b"", written.encode())
+    hidden = {tag.lower() for tag in with_comments.tags if tag not in markup.tags}
     shown = {f"({it.target})" if it.kind == "markdown" else it.target for it in markup.links}
     leads_to = {
         name: target or next((it.path for it in graph.candidates(name) if it.agent != SHARED), "")

@@ -6,8 +6,7 @@ from itertools import islice, pairwise
 from pygit2 import Commit, Repository
 
 from linkgit.errors import NotFound
-from linkgit.memory.claim import tidy
-from linkgit.memory.note_reading import open_note
+from linkgit.memory.note_reading import body_of, open_note
 from linkgit.memory.screening import screened
 from linkgit.ops import Result, Workspace
 from linkgit.ops.blame import blame
@@ -33,7 +32,7 @@ def timeline(workspace: Workspace, path: str) -> Result:
     def text_of(version: Version) -> str:
         if memories:
             return statement(screened(version.memory(), screen))
-        return screen.redact(tidy(open_note(version.data)[0].body)[:_MOST_CHARS])
+        return screen.redact(body_of(version.data)[:_MOST_CHARS])
 
     found = list(islice(versions(repo, memories[0]) if memories else _versions(repo, path), _MOST_VERSIONS + 1))
     texts = pairwise([*map(text_of, found), ""])

@@ -1,10 +1,9 @@
 """Checking every page: that it can be read, that its links lead somewhere, and that it holds no secret."""
 
-import json
-
 from linkgit.memory import dates, policy
 from linkgit.memory.names import slug
 from linkgit.memory.note_reading import MAX_NOTE_BYTES
+from linkgit.memory.page import readable
 from linkgit.ops import Result, Workspace
 from linkgit.store.files import blob_id, read_file
 from linkgit.store.graph import BROKEN, Graph
@@ -66,7 +65,7 @@ def _secrets(index: Index, graph: Graph) -> list[tuple[str, str]]:
     due, scanned = [path for path, kinds in known.items() if kinds is None], []
     for done, path in enumerate(due, 1):
         data = read_file(workspace.root / path) or b""
-        text = data.decode(json.detect_encoding(data), "replace") * (len(data) <= MAX_NOTE_BYTES)  # Else it is a fault.
+        text = readable(data) * (len(data) <= MAX_NOTE_BYTES)  # Else it is a fault.
         known[path] = kinds = ", ".join(scanner(workspace).labels(text))
         scanned.append((kinds, path, blob_id(data)))
         workspace.report(f"Looking for secrets: {done:,} of {len(due):,} pages")

@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from linkgit.errors import LinkError, NotFound
-from linkgit.memory.claim import tidy
 from linkgit.memory.injection import injection_labels
-from linkgit.memory.note_reading import open_note
+from linkgit.memory.note_reading import body_of
 from linkgit.ops import Result, Workspace, records
 from linkgit.ops.explain import lineage
 from linkgit.ops.graph import node
@@ -74,7 +73,7 @@ def locate(workspace: Workspace, phrase: str) -> Result:
 
 def _note(workspace: Workspace, graph: Graph, row: int) -> Result:
     note = graph.note(row)
-    body = tidy(open_note(read_file(workspace.root / note.path) or b"")[0].body)
+    body = body_of(read_file(workspace.root / note.path))
     text, redact = body[:_MOST_CHARS], scanner(workspace).redact
     details = {"aliases": note.aliases, "cites": note.cites, "faults": [message for _, message in note.faults]}
     shown = {"title": redact(note.title), "text": redact(text), "is_cut": len(body) > len(text)}

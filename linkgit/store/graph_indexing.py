@@ -12,6 +12,7 @@ from linkgit.memory.linking import PRIORITIES
 from linkgit.memory.model import Memory
 from linkgit.memory.names import name_of
 from linkgit.memory.note import Note, Section
+from linkgit.memory.page import readable
 from linkgit.memory.words import terms
 from linkgit.store.graph import ATTACHMENT, MEMORY, candidates
 from linkgit.store.layout import ATTACHMENTS, MARKDOWN
@@ -74,7 +75,7 @@ class GraphIndexer:
         data = _KEY_BLOCK.sub(lambda key: b"[redacted-secret]" + b"\n" * key[0].count(b"\n"), data)
         parsed = read_note(path, data)
         if re.search(_MAY_HOLD_SECRET, parsed.names) and (screen := scanner(self._workspace)).find(parsed.names):
-            return read_note(path, screen.redact(data.decode(json.detect_encoding(data), "replace")).encode())
+            return read_note(path, screen.redact(readable(data)).encode())
         return parsed
 
     def _remove(self, path: str) -> None:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from linkgit.errors import PageError
 from linkgit.memory.claim import sentences_of
 from linkgit.memory.model import Memory
-from linkgit.memory.page import Page, decode_text
+from linkgit.memory.page import Page, decode_text, readable
 from linkgit.memory.values import as_text
 from linkgit.memory.words import significant
 from linkgit.store import link_log
@@ -45,10 +45,10 @@ class Scrubber:
         self._any_name = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
 
     def holds_text(self, data: bytes) -> bool:
-        return bool(self._phrase.search(_as_text(data)))
+        return bool(self._phrase.search(readable(data)))
 
     def links_to_name(self, data: bytes) -> bool:
-        return any(f"[[{name}{end}" in _as_text(data) for name in self._names for end in "]|#")
+        return any(f"[[{name}{end}" in readable(data) for name in self._names for end in "]|#")
 
     def text(self, text: str) -> str:
         return self._phrase.sub(FORGOTTEN, self._named(r"\[\[|superseded by ", text))
@@ -123,7 +123,7 @@ class Scrubber:
         return f'"{FORGOTTEN}"' if is_its_start or self._restates(start) else quoted[0]
 
     def _page(self, data: bytes) -> bytes:
-        if self.text(text := _as_text(data)) == text and not any(name in text for name in self._names):
+        if self.text(text := readable(data)) == text and not any(name in text for name in self._names):
             return data
         page = Page.parse(data)
         fields = {key: as_text(value) for key, value in page.fields().items()}
@@ -161,7 +161,3 @@ def _any_phrase(phrases: set[str]) -> re.Pattern[str]:
             end = "" if phrase.endswith("...") else r"(?![A-Za-z0-9])"
             spellings.add(start + r"[\W_]+".join(words) + end)
     return re.compile("|".join(sorted(spellings, key=lambda it: (-len(it), it))) or "(?!)", re.IGNORECASE)
-
-
-def _as_text(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data), errors="replace")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from linkgit.errors import LinkError
 from linkgit.memory.claim import tidy
 from linkgit.memory.linking import SHARED
-from linkgit.memory.note_reading import MAX_NOTE_BYTES, open_note, read_note
+from linkgit.memory.note_reading import MAX_NOTE_BYTES, body_of, read_note
 from linkgit.memory.page import decode_text
 from linkgit.memory.values import Value
 
@@ -45,7 +45,7 @@ def _markdown(name: str, data: bytes) -> list[Document]:
     note = read_note(f"raw/{PurePosixPath(name).name}", data).note
     kept: dict[str, Value] = {"agent": note.agent * (note.agent != SHARED), "project": note.project}
     kept |= {"tags": list(note.tags), "aliases": list(note.aliases)}
-    body = tidy(open_note(data)[0].body).removeprefix(f"# {note.title}\n").strip("\n")
+    body = body_of(data).removeprefix(f"# {note.title}\n").strip("\n")
     return [Document(note.title, body, fields=kept)]
 
 
