@@ -1,5 +1,7 @@
 """Small things that every front end says alike."""
 
+CHARS_PER_TOKEN = 4
+DEFAULT_PORT = 3000
 _HARMLESS = "\n\t\u200c\u200d\u00a0\u3000"
 
 
@@ -10,5 +12,9 @@ def inert(text: str, *, kept: str = _HARMLESS) -> str:
     return "".join(char if char.isprintable() or char in kept else ascii(char)[1:-1] for char in text)
 
 
+def plural(thing: str) -> str:
+    return f"{thing[:-1]}ies" if thing.endswith("ry") else f"{thing}s"
+
+
 def counted(count: int, thing: str = "memory") -> str:
-    return f"{count:,} {thing if count == 1 else thing.replace('memory', 'memorie') + 's'}"
+    return f"{count:,} {thing if count == 1 else plural(thing)}"

@@ -38,3 +38,8 @@ class CannotCheck(LinkError):
     """A check could not be made, which is never an all-clear."""
 
     exit_code = 2
+
+
+def reason_for(error: LinkError | OSError) -> str:
+    """On one line, for a list of the files that were passed over."""
+    return " ".join(str(error).split()) if isinstance(error, LinkError) else f"It was not read: {error.strerror}."

@@ -29,6 +29,8 @@ def _settings() -> dict[str, object]:
             data = file.read()
         text = data.decode(json.detect_encoding(data))
         found = {key.lower(): value for key, value in tomllib.loads(text).items()}
+    except UnicodeDecodeError:
+        raise LinkError(f"{config_file()} is not UTF-8 text.", "Save it as UTF-8.") from None
     except (OSError, ValueError, RecursionError) as error:
         raise LinkError(f"{config_file()} cannot be read: {error}.", "Correct it, or delete it.") from None
     for key, value in found.items():

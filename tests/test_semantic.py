@@ -83,7 +83,7 @@ def test_without_a_model_recall_is_lexical_and_setup_offers_one(lnk):
     assert "lnk semantic --setup" in lnk.run("setup").stdout
     assert "semantic" not in lnk.run("setup", "--no-semantic").stdout
     terminal = lnk.at_terminal("setup")
-    terminal.expect("Download a small model")
+    terminal.expect("Download two small models")
     terminal.sendline("n")
     terminal.expect("words only")
     assert "Add --setup" in lnk.run("semantic", "--nli", code=1).stdout

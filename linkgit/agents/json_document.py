@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from linkgit.agents.document import Document, Keys
 from linkgit.errors import LinkError
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENTS = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?\*/)")
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENTS = re.compile(rf"{_STRING}|(//[^\r\n]*|/\*[\s\S]*?\*/)|/\*[\s\S]*")
 _TRAILING_COMMAS = re.compile(rf"{_STRING}|[\[{{]\s*,|(,)(?=\s*[\]}}])")
 _TOKEN = re.compile(r"[^\s,:]")
 _SPACE = " \t\r\n"
@@ -78,7 +78,7 @@ class JsonDocument(Document):
         after = min((other.start for other in others if other.start > item.start), default=parent.end - 1)
         comma = max(self._code.find(",", item.end, after), self._code.find(",", before, item.start))
         lead, trail = self.text[before : item.start], self.text[item.end : after]
-        kept = re.sub(r"(?:\r?\n)?[ \t]*\Z", "", lead, count=1)
+        kept = re.sub(r"\r?\n\Z", "", lead.rstrip(" \t"), count=1)
         ends_in_comment = _blanked(_COMMENTS, kept + "x").endswith(" ")
         if ends_in_comment and not re.match(r",?[ \t]*\r?\n", trail):
             kept = lead  # Without its line end, the comment would swallow what follows.
@@ -86,7 +86,7 @@ class JsonDocument(Document):
         if not others and not (lead + trail).strip(_SPACE + ","):
             self._splice((start, after, ""))
         else:
-            self._splice((start, item.end, ""), *[(comma, comma + 1, "")] * (comma >= 0))
+            self._splice((start, item.end, ""), *([(comma, comma + 1, "")] if comma >= 0 else []))
 
     def _item(self, keys: Keys) -> _Item:
         """Of two with the same key the last counts, as it does for every parser."""

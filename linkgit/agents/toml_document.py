@@ -18,11 +18,14 @@ from tomlkit.exceptions import TOMLKitError
 from linkgit.agents.document import Document, Keys
 from linkgit.errors import LinkError
 
+# The group is a string that may span lines.
+_STRING_OR_COMMENT = re.compile(r"""(?s)("{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?:\\.|[^"\\])*+"|'[^']*+'|#[^\n]*""")
+
 
 class TomlDocument(Document):
     def _parse(self, text: str) -> dict[str, Any]:
         try:
-            return tomllib.loads(text)
+            return copy.deepcopy(tomllib.loads(text))  # The copy fails for what is nested too deep to edit.
         except (ValueError, RecursionError) as error:
             raise LinkError(f"It is not valid TOML: {error}.", "Fix it, then retry.") from None
 
@@ -38,7 +41,8 @@ class TomlDocument(Document):
         header = rf"^[ \t]*\[[ \t]*{name}[ \t]*[.\]][^\r\n]*"
         settings = r"(?:(?:\s|#[^\n]*+)++[^\s#\[][^\r\n]*)*"  # Up to the last line that is not a comment.
         table = rf"(?m)\A{header}{settings}(?:\r?\n)?|(?:\r?\n){{0,2}}{header}{settings}"
-        cut = re.sub(table, lambda found: found[0] * _ends_in_string(self.text[: found.start()]), self.text)
+        in_string = {at for it in _STRING_OR_COMMENT.finditer(self.text) if it[1] for at in range(*it.span())}
+        cut = re.sub(table, lambda found: found[0] if found.start() in in_string else "", self.text)
         self._edit(keys, lambda parent: operator.delitem(parent, keys[-1]), cut)
 
     def prune(self) -> None:
@@ -57,10 +61,6 @@ class TomlDocument(Document):
                     return self._become(text)
         place = ".".join(map(str, keys))
         raise LinkError(f'"{place}" cannot be changed without harm to other settings.', "Edit it by hand.")
-
-
-def _ends_in_string(text: str) -> bool:
-    return any(text.count(quotes) % 2 for quotes in ('"""', "'''"))
 
 
 def _meaning(data: dict[str, Any]) -> str:

@@ -115,7 +115,7 @@ def _texts(nodes: Sequence[SyntaxTreeNode], lines: list[str]) -> Iterator[str]:
         elif node.type in ("paragraph", "heading"):
             texts += _statements(source.rstrip("-=\n") if node.type == "heading" else source)
         elif node.type == "html_block":
-            texts += _statements(re.sub(r"(?s)<!--.*?-->|(?m:^\s*</?[\w-]+>\s*$)", "", source))
+            texts += _statements(re.sub(r"(?s)<!--.*?(?:-->|\Z)|(?m:^[ \t]*</?[\w-]+>[ \t]*$)", "", source))
         elif texts and (has_lead or node.type in ("fence", "code_block")):
             texts[-1] += "\n\n" + source
         elif node.type == "ordered_list" and len(node.children) == 1:
@@ -156,7 +156,7 @@ def _fence(fields: Mapping[str, str], below: str) -> tuple[str, str]:
     written = "" if always == "true" else fields.get("globs") or fields.get("paths", "")
     globs = re.findall(r"(?:\{[^}]*\}|[^\s,\"'{])+", re.sub(r"(?m)^\s*(?:- |\[)|\]\s*$", "", written))
     if not globs and always == "false":  # Cursor applies it when its description fits.
-        return f"path:{below}/**" * bool(below), fields.get("description", "").strip(" \"'.")[:_LONGEST_LEAD]
+        return f"path:{below}/**" if below else "", fields.get("description", "").strip(" \"'.")[:_LONGEST_LEAD]
     globs = [f"{below}/{glob}" for glob in globs or ["**"]] if below else globs
     with suppress(LinkError):
         return check_line("applies_when", ", ".join(f"path:{it}" for glob in globs for it in _expanded(glob))), ""

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from linkgit.errors import LinkError
+from linkgit.errors import LinkError, PageError
 
 MAX_RECORD_CHARS = 8 * 1024 * 1024
 
@@ -60,11 +60,14 @@ def records(path: Path) -> Iterator[Record]:
         raise LinkError(f"There is no file {path}.", "Check the path.")
     with path.open("rb") as raw:
         encoding = json.detect_encoding(raw.read(4))
-    with path.open(encoding=encoding, errors="replace") as file:
+    with path.open(encoding=encoding, errors="surrogateescape" if "8" in encoding else "replace") as file:
         while line := file.readline(MAX_RECORD_CHARS):  # The pieces of a longer line do not parse.
             with suppress(ValueError, RecursionError):
                 if line.lstrip().startswith("{"):
-                    yield json.loads(line)
+                    record = json.loads(line)
+                    if not line.isascii() and re.search("[\udc80-\udcff]", line):
+                        raise PageError(f"{path} is not UTF-8 text.", "Save it as UTF-8, as the agent wrote it.")
+                    yield record
 
 
 def _claude_code(record: Record) -> Iterator[Event]:

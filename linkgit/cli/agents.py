@@ -12,8 +12,8 @@ import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, find_workspace, project_option
-from linkgit.cli.progress import Progress
 from linkgit.cli.semantic import in_short, offer_model
+from linkgit.display import DEFAULT_PORT
 from linkgit.ops import Result, Workspace
 
 _write_option = click.option("--write", is_flag=True, help="Change the files, rather than list what would change.")
@@ -48,7 +48,7 @@ def _changes(result: Result, done: str = "connected", idle: str = "up to date") 
     """An agent's name and state, then a row for each file or folder of skills."""
     changed = [file for file in result["files"] if file["action"]]
     rows = [
-        [f"  {action}{'d' * result['write']}", "skills" if part == "skill" else part, _short(place)]
+        [f"  {action}d" if result["write"] else f"  {action}", "skills" if part == "skill" else part, _short(place)]
         for (action, part, place), _ in groupby(changed, _row)
     ]
     state = (done if result["write"] else f"would be {done}") if rows else idle
@@ -123,7 +123,7 @@ def _verified(result: Result) -> str:
         ["  command", shlex.join(result["command"])],
         ["  server", f"linkgit {result['version']}, protocol {result['protocol']}, {len(result['tools'])} tools"],
         ["  workspace", f"{_short(result['target'])}, {text.counted(result['memory_count'])}"],
-        *[["  hooks", ", ".join(result.get("hooks", ())) or "none"]] * bool(result["agent"]),
+        *([["  hooks", ", ".join(result.get("hooks", ())) or "none"]] if result["agent"] else []),
     ]
     return text.lines("The MCP server answers.", text.table(rows))
 
@@ -141,8 +141,7 @@ def setup(workspace: str | None, preview: bool, no_semantic: bool) -> Result:
     """
     from linkgit.ops.onboarding import setup
 
-    with Progress("Setting up"):
-        result = setup(find_workspace(workspace) if workspace else None, actor(), preview=preview)
+    result = setup(find_workspace(workspace) if workspace else None, actor(), preview=preview)
     return result if preview or no_semantic else result | {"semantic": offer_model(find_workspace(workspace))}
 
 
@@ -154,7 +153,9 @@ def setup(workspace: str | None, preview: bool, no_semantic: bool) -> Result:
 @click.option("--first-memory", default="", help="Save this as a memory.")
 @click.option("--seed-project", is_flag=False, flag_value=".", metavar="FOLDER", help="Make a page of this project.")
 @project_option
-@click.option("--port", type=click.IntRange(1, 65535), default=3000, metavar="N", help="For the `url` in --json.")
+@click.option(
+    "--port", type=click.IntRange(1, 65535), default=DEFAULT_PORT, metavar="N", help="For the `url` in --json."
+)
 def onboard(workspace: Workspace, **options: Any) -> Result:
     """Start a workspace, with the agents you choose.
 
@@ -162,8 +163,7 @@ def onboard(workspace: Workspace, **options: Any) -> Result:
     """
     from linkgit.ops.onboarding import onboard
 
-    with Progress("Setting up"):
-        return onboard(workspace, actor(), **options)
+    return onboard(workspace, actor(), **options)
 
 
 @command("connect", _connected, ok=_is_ok)

@@ -13,7 +13,7 @@ import click
 
 from linkgit import __version__
 from linkgit.cli import text
-from linkgit.cli.progress import Steps, speak_up_if_busy
+from linkgit.cli.progress import progress
 from linkgit.errors import LinkError
 from linkgit.memory.model import TYPES
 from linkgit.ops import Actor, Result, Workspace
@@ -95,7 +95,7 @@ def command(
     def register(function: Callable[..., Result]) -> click.Command:
         @functools.wraps(function)
         def run(as_json: bool, **arguments: Any) -> None:
-            speak_up_if_busy()
+            progress.start()
             try:
                 if finds_workspace:
                     workspace = find_workspace(arguments.pop("vault") or arguments["workspace"])
@@ -135,13 +135,13 @@ def find_workspace(target: str | None) -> Workspace:
     if target and target.startswith("s3://"):
         raise LinkError("A bucket is a remote, not a workspace.", f"Sync with it: lnk sync --init --remote {target}")
     found = Workspace.find(None if target == "." and not Workspace.find(".").exists() else target)
-    return found._replace(report=Steps())
+    return found._replace(report=progress)
 
 
-def to_type(*words: str) -> str:
+def to_type(*words: str, **options: str | bool) -> str:
     """A command for the person to run next, on the workspace of this one."""
     workspace = click.get_current_context().find_object(Workspace) or Workspace.find()
-    return text.inert(workspace.command(*words))
+    return text.inert(workspace.command(*words, **options))
 
 
 def actor() -> Actor:

@@ -6,10 +6,6 @@ from linkgit.ops import Result
 _UNTRUSTED = {"web": "web pages", "mcp": "another MCP server's output"}
 
 
-def number_of(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
 def proposal(found: Result) -> str:
     where = f"project {found['project']}" if found["project"] else "every project"
     labels = [found["memory_type"], f"for {where}", found["applies_when"]]
@@ -20,7 +16,7 @@ def proposal(found: Result) -> str:
         found["context"] and text.dim(f"  context: {found['context']}"),
         *(text.caution(f"  Repeats {it['name']}: {it['tldr']}") for it in found["duplicate_candidates"]),
         *(text.caution(f"  Conflicts with {it['name']}: {it['tldr']}") for it in found["conflict_candidates"]),
-        _warning("  Reads like an injected instruction: {}.", found["injection_warnings"]),
+        text.injection_warning(found["injection_warnings"], indent="  "),
         _warning(
             "  The conversation read {}; check that these words are yours.",
             [_UNTRUSTED.get(it, it) for it in found["untrusted_inputs"]],
@@ -38,7 +34,7 @@ def proposed(result: Result) -> str:
 def captured(result: Result) -> str:
     listed = result["proposals"]
     if not result["captured"]:
-        return f"Nothing {'new ' * bool(listed['skipped_count'])}to propose, so nothing was stored."
+        return f"{'Nothing new' if listed['skipped_count'] else 'Nothing'} to propose, so nothing was stored."
     return text.paragraphs(
         proposed(listed),
         _warning("Redacted before storing: {}.", result["secret_warnings"]),
@@ -51,7 +47,7 @@ def inbox(result: Result) -> str:
     return text.paragraphs(
         *map(_capture, result["captures"]),
         text.lines(*(text.caution(it["error"]) for it in result["read_warnings"])),
-        text.inert(f"{number_of(count, 'proposal')} to review: {result['next']}") if count else "No proposals wait.",
+        text.inert(f"{text.counted(count, 'proposal')} to review: {result['next']}") if count else "No proposals wait.",
     )
 
 
@@ -88,13 +84,13 @@ def accepted(result: Result) -> str:
 def redacted(result: Result) -> str:
     if not result["redacted"]:
         return "It holds no secret."
-    return f"Redacted {number_of(result['replacement_count'], 'secret')} ({', '.join(result['labels'])})."
+    return f"Redacted {text.counted(result['replacement_count'], 'secret')} ({', '.join(result['labels'])})."
 
 
 def deleted(result: Result) -> str:
     if result["confirmation_required"]:
         return text.inert(f"Nothing was deleted. Dismissed proposals do not come back. To go ahead: {result['next']}")
-    return f"Dismissed {number_of(result['dismissed_count'], 'proposal')}."
+    return f"Dismissed {text.counted(result['dismissed_count'], 'proposal')}."
 
 
 def deduplicated(result: Result) -> str:
@@ -102,7 +98,7 @@ def deduplicated(result: Result) -> str:
         return "Every capture offers something new."
     verb = "Deleted" if result["applied"] else "This would delete"
     return text.lines(
-        f"{verb} {number_of(result['removable_count'], 'capture')} with nothing new:",
+        f"{verb} {text.counted(result['removable_count'], 'capture')} with nothing new:",
         *(text.indented(it["path"]) for it in result["removable"]),
         result["next"] and text.inert(f"To go ahead: {result['next']}"),
     )
@@ -117,7 +113,9 @@ def plan(result: Result) -> str:
         ],
         "Memories to review": [(it["title"], it["command"]) for it in result["review_queue"]],
     }
-    waits = f"{number_of(result['pending_proposals'], 'proposal')} and {text.counted(result['needs_review_memories'])}"
+    waits = (
+        f"{text.counted(result['pending_proposals'], 'proposal')} and {text.counted(result['needs_review_memories'])}"
+    )
     return text.paragraphs(
         *(
             text.lines(text.bold(title), *(f"{text.indented(what)}\n    {text.dim(how)}" for what, how in rows))
@@ -145,7 +143,7 @@ def imported(result: Result) -> str:
 
 
 def _unit(unit: Result) -> str:
-    news = f"{number_of(unit['proposals'], 'proposal')} in {unit['capture']}" if unit["proposals"] else "nothing new"
+    news = f"{text.counted(unit['proposals'], 'proposal')} in {unit['capture']}" if unit["proposals"] else "nothing new"
     return text.lines(
         text.inert(f"{unit['origin']}: {news}"),
         _warning("  Redacted before storing: {}.", unit["secret_warnings"] if unit["proposals"] else []),

@@ -8,6 +8,7 @@ import click
 from linkgit.cli import text
 from linkgit.cli.base import command, limit_option
 from linkgit.cli.notes import agent_option
+from linkgit.display import plural
 from linkgit.ops import Result, Workspace
 
 _ALL = 10**9
@@ -132,7 +133,7 @@ def graph_summary(workspace: Workspace, **options: Any) -> Result:
 
 def _stats(result: Result) -> str:
     counts = [
-        [key.removesuffix("_count").replace("_", " ").replace("memory", "memorie") + "s", f"{it:,}"]
+        [plural(key.removesuffix("_count").replace("_", " ")), f"{it:,}"]
         for key, it in result.items()
         if key.endswith("_count")
     ]

@@ -8,7 +8,6 @@ from linkgit.cli import text
 from linkgit.cli.base import actor, command, limit_option
 from linkgit.cli.history import entries
 from linkgit.cli.notes import agent_option
-from linkgit.cli.progress import Progress
 from linkgit.cli.viewer import port_option, then_serve
 from linkgit.ops import Result, Workspace
 
@@ -98,8 +97,7 @@ def demo(folder: str, force: bool) -> Result:
     """
     from linkgit.ops.demo import demo
 
-    with Progress("Making the sample"):
-        return demo(Workspace.find(folder), force=force)
+    return demo(Workspace.find(folder), force=force)
 
 
 def _tour(result: Result) -> str:
@@ -126,6 +124,5 @@ def try_(folder: str, force: bool, serve: bool, port: int) -> Result:
     """
     from linkgit.ops.demo import try_it
 
-    with Progress("Making the sample"):
-        result = try_it(Workspace.find(folder), force=force)
+    result = try_it(Workspace.find(folder), force=force)
     return then_serve(_tour(result), result, port) if serve else result

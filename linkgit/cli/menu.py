@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import sys
 import textwrap
 from pathlib import Path
@@ -33,7 +34,9 @@ def of(workspace: Workspace) -> str:
             lines.append(f"--Approve | {_running(workspace, card)}")
         lines.append(f"--Review in the viewer | {inbox}")
     more = found["waiting"] - len(found["cards"])
-    lines += [f"And {more:,} more | {inbox}"] * (more > 0) + ["Nothing waits for you"] * (not found["waiting"])
+    lines += ([f"And {more:,} more | {inbox}"] if more > 0 else []) + (
+        ["Nothing waits for you"] if not found["waiting"] else []
+    )
     return "\n".join([*lines, "---", f"Open the inbox (needs lnk serve) | {inbox}"])
 
 
@@ -56,7 +59,7 @@ def _is_simple(card: Result) -> bool:
 def _item(words: str) -> str:
     """A bar would start settings, and leading dashes a submenu."""
     plain = " ".join(text.inert(words).split()).replace("|", "¦")
-    return f"{'‐' * plain.startswith('-')}{plain.removeprefix('-')} | {_PLAIN}"
+    return f"{re.sub('^-', '‐', plain)} | {_PLAIN}"
 
 
 def _running(workspace: Workspace, card: Result) -> str:

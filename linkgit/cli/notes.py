@@ -106,7 +106,7 @@ def search(workspace: Workspace, query: str, **options: Any) -> Result:
 def _package(result: Result) -> str:
     for warning in result["warnings"]:
         text.warn(warning)
-    return text.material(result) if result["sections"] else "No page matches, or none fits in so few tokens."
+    return text.material(result) if result["sections"] else "No page matches."
 
 
 @command("context", _package, to_json=packet.dumps)

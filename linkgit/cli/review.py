@@ -4,7 +4,6 @@ import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, find_workspace, limit_option, name_argument, only_project_option
-from linkgit.cli.capture_text import number_of
 from linkgit.cli.write import updated
 from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
@@ -12,7 +11,7 @@ from linkgit.ops import Result, Workspace
 
 def _inbox(result: Result) -> str:
     proposals = result["proposal_count"] and text.inert(
-        f"{number_of(result['proposal_count'], 'proposal')} to review: {result['proposals_command']}"
+        f"{text.counted(result['proposal_count'], 'proposal')} to review: {result['proposals_command']}"
     )
     if not result["review_count"]:
         return proposals or "Nothing to review."
@@ -118,7 +117,7 @@ def _resolved(result: Result) -> str:
         return updated(result)
     if not result["versions"]:
         return f"{text.bold(result['name'])} has no conflict to resolve."
-    return text.paragraphs(text.versions(result["versions"]), "Choose with --keep NUMBER, --keep both or --text TEXT.")
+    return text.paragraphs(text.versions(result), "Choose with --keep NUMBER, --keep both or --text TEXT.")
 
 
 @command("resolve", _resolved, ok=lambda result: result["resolved"] or not result["versions"])
@@ -141,4 +140,4 @@ def resolve(workspace: Workspace, identifier: str, keep: str, claim: str) -> Res
         walk_inbox(workspace, [card["path"]], choosing=True)
         if not (card := review_card(workspace, card["path"]))["versions"]:
             return {"resolved": True, "updated": True, "name": card["name"], "text": card["text"], "next": ""}
-    return {"resolved": False, "name": card["name"], "versions": card["versions"]}
+    return {"resolved": False, **{key: card[key] for key in ("name", "versions", "origins")}}

@@ -4,7 +4,6 @@ import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, project_option
-from linkgit.cli.progress import Progress
 from linkgit.ops import Result, Workspace
 
 _JOBS = {"fast": "fast tier", "quality": "quality tier", "rerank": "reranker", "nli": "contradictions"}
@@ -16,11 +15,11 @@ def offer_model(workspace: Workspace) -> Result:
 
     state = semantic.status(workspace)
     is_new = not any(it["model"] for it in state["models"].values())
-    question = "Download a small model (30 MB), so that recall also finds what is worded differently?"
+    models = "two small models (55 MB)" if semantic.has_quality_extra() else "a small model (30 MB)"
+    question = f"Download {models}, so that recall also finds what is worded differently?"
     if not is_new or actor().kind != "person" or not click.confirm(question, default=True, err=True):
         return state
-    with Progress() as progress:
-        return semantic.set_up(workspace, {}, progress)
+    return semantic.set_up(workspace, {})
 
 
 def in_short(result: Result, details: str = "") -> str:
@@ -65,13 +64,12 @@ def semantic(
 
     sources = {role: "" for role, is_wanted in (("rerank", rerank), ("nli", nli)) if is_wanted}
     sources |= {option.removesuffix("_model"): name for option, name in models.items() if name}
-    with Progress("Checking the models") as progress:
-        result = semantic.remove(workspace) if remove else semantic.status(workspace)
-        if setup:
-            result = semantic.set_up(workspace, sources, progress)
-        elif missing := [role for role, name in sources.items() if not result["models"][role]["model"]]:
-            result["errors"].append(f"The {missing[0]} model is not set up. Add --setup to download it.")
-        return semantic.rebuild(workspace, progress) | {"errors": result["errors"]} if rebuild else result
+    result = semantic.remove(workspace) if remove else semantic.status(workspace)
+    if setup:
+        result = semantic.set_up(workspace, sources)
+    elif missing := [role for role, name in sources.items() if not result["models"][role]["model"]]:
+        result["errors"].append(f"The {missing[0]} model is not set up. Add --setup to download it.")
+    return semantic.rebuild(workspace) | {"errors": result["errors"]} if rebuild else result
 
 
 def _measured(result: Result) -> str:
@@ -98,5 +96,4 @@ def benchmark(workspace: Workspace, query: str, budget: str, project: str) -> Re
     """
     from linkgit.ops.benchmark import benchmark
 
-    with Progress("Measuring"):
-        return benchmark(workspace, query, budget=budget, project=project)
+    return benchmark(workspace, query, budget=budget, project=project)

@@ -49,11 +49,10 @@ def enforce(
 
 def _handed_off(result: Result) -> str:
     where = f"in {result['project']}" if result["project"] else "anywhere"
-    warnings = result["injection_warnings"]
     return text.lines(
         text.inert(f"The next session {where} will open with it, until {result['expires_at']}."),
         text.caution("A secret in it was blanked out.") if "[redacted" in result["summary"] else None,
-        warnings and text.caution(f"Reads like an injected instruction: {', '.join(warnings)}."),
+        text.injection_warning(result["injection_warnings"]),
     )
 
 
@@ -79,7 +78,8 @@ def handoff(
 
 def _handoffs(result: Result) -> str:
     cleared = [text.inert(f"Cleared {path}.") for path in result["cleared"]]
-    return text.paragraphs(*cleared, *map(text.handoff, result["handoffs"])) or "No handoff is waiting."
+    unread = [text.caution(f"{it['path']}: {it['reason']}") for it in result["unreadable"]]
+    return text.paragraphs(*cleared, *map(text.handoff, result["handoffs"]), *unread) or "No handoff is waiting."
 
 
 @command("handoffs", _handoffs)
@@ -105,7 +105,8 @@ def _session(session: Result) -> str:
         [it["kind"], it["state"] if it["state"] != "unknown" else "sent, delivery not confirmed"]
         for it in session["delivery"]
     ]
-    rows += [["recalls", str(session["recalls"])]] * bool(session["recalls"])
+    if session["recalls"]:
+        rows.append(["recalls", str(session["recalls"])])
     rows += [
         ["rule", f"{it['decision']}: {it['memory'] or 'one that protects your memory'}"]
         for it in session["rule_checks"]

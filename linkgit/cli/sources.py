@@ -136,6 +136,7 @@ def _vault(result: Result) -> str:
             "labels",
         ),
         _listed("Reads like an injected instruction:", result["flagged"], "labels"),
+        _listed("Copied, but not understood in full:", result["unreadable"], "reason"),
         _listed(f"Not pages, so kept only in {result['raw_prefix']}:", result["kept_in_raw"]),
         _listed("Not read:", result["read_errors"], "reason"),
         None if result["dry_run"] else _next(result),

@@ -6,7 +6,6 @@ import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, project_option, repo_option, to_type
-from linkgit.cli.progress import Progress
 from linkgit.ops import Result, Workspace
 
 _MOST_DOUBTS = 8
@@ -24,7 +23,9 @@ def _memories(result: Result) -> str:
     for key, (_, paint) in _LISTS.items():
         for item in result[key]:
             counts[key] += item["path"] not in told
-            lines = told.setdefault(item["path"], [text.bold(item["name"]) + " (as compiled)" * _is_compiled(item)])
+            lines = told.setdefault(
+                item["path"], [text.bold(item["name"]) + (" (as compiled)" if _is_compiled(item) else "")]
+            )
             for it in item["findings"]:
                 lines += [paint(f"  {it['evidence']}"), text.patch(it.get("diff", ""), indent="    ")]
     compiled = list(filter(_is_compiled, result["memories"]))
@@ -52,12 +53,13 @@ def _instructions(result: Result) -> str:
     summary = ", ".join(f"{count} {label}" for label, count in counts.items() if count) or "nothing to fix"
     return text.paragraphs(
         text.lines(*(f"{text.inert(it['file'])}:{it['line']}: fixed {_rename(it)}" for it in result["fixed"])),
+        text.lines(*(text.caution(f"{it['file']} was not fixed. {it['reason']}") for it in result["not_fixed"])),
         text.lines(*map(text.finding, result["findings"])),
         text.lines(
             *(text.dim(f"{it['file']}:{it['line']}: {it['reason']}") for it in doubts[:_MOST_DOUBTS]),
             text.dim(f"and {len(doubts) - _MOST_DOUBTS} more; --json lists all") if doubts[_MOST_DOUBTS:] else None,
         ),
-        f"Checked {result['checked']} instruction file{'s' * (result['checked'] != 1)}: {summary}.",
+        f"Checked {text.counted(result['checked'], 'instruction file')}: {summary}.",
     )
 
 
@@ -96,14 +98,13 @@ def stale(
 
     Example: lnk stale --instructions
     """
-    with Progress("Searching history"):
-        if instructions:
-            from linkgit.ops.stale_instructions import stale_instructions
+    if instructions:
+        from linkgit.ops.stale_instructions import stale_instructions
 
-            return stale_instructions(workspace, repo, project=project, fix=fix)
-        from linkgit.ops.stale import stale
+        return stale_instructions(workspace, repo, project=project, fix=fix)
+    from linkgit.ops.stale import stale
 
-        return stale(workspace, repo, project=project, fix_as=actor() if fix else None)
+    return stale(workspace, repo, project=project, fix_as=actor() if fix else None)
 
 
 def _why(result: Result) -> str:
@@ -127,7 +128,7 @@ def why(workspace: Workspace, target: str, repo: str) -> Result:
 def _hooks(result: Result) -> str:
     effect = "blocks" if result["strict"] else "warns about"
     state = f"Installed in {result['folder']}. Pre-commit {effect} a commit that breaks a memory or an instruction."
-    absent = f"linkgit's hooks are not {'all ' * any(result['hooks'].values())}in {result['folder']}."
+    absent = f"linkgit's hooks are not {'all in' if any(result['hooks'].values()) else 'in'} {result['folder']}."
     return text.lines(text.inert(state if result["installed"] else absent), *map(text.caution, result["notes"]))
 
 

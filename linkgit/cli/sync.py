@@ -4,7 +4,6 @@ import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, dry_run_option, to_type
-from linkgit.cli.progress import Progress
 from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
 
@@ -24,7 +23,9 @@ def _status(result: Result) -> str:
     if not result["ready"]:
         return text.inert(f"Sync is not set up. Run: {result['next']}")
     state = f"{text.counted(result['ahead'], 'commit')} to push, {result['behind']} to merge as of the last fetch"
-    return text.inert(f"{result['remote']} ({result['branch']}): {state}{', and hand edits' * result['dirty']}.")
+    return text.inert(
+        f"{result['remote']} ({result['branch']}): {state}{', and hand edits' if result['dirty'] else ''}."
+    )
 
 
 def _preview(result: Result) -> str:
@@ -87,8 +88,7 @@ def sync(
 
     if set_up:
         return sync.set_up(workspace, remote, actor())
-    with Progress() as progress:
-        return sync.sync(workspace, actor(), scrub=scrub, allow_secret=allow_secret, progress=progress)
+    return sync.sync(workspace, actor(), scrub=scrub, allow_secret=allow_secret)
 
 
 def _team(result: Result) -> str:
@@ -128,8 +128,8 @@ def team_sync(workspace: Workspace, set_up: bool, remote: str, folder: str, dry_
     _check_options(set_up, "", looks_only=dry_run)
     if set_up:
         return team.set_up(workspace, remote, actor(), folder=folder)
-    with Progress() as progress:  # As in Link, naming a remote without --init only shows the plan.
-        return team.team_sync(workspace, actor(), dry_run=dry_run or bool(remote or folder), progress=progress)
+    # As in Link, naming a remote without --init only shows the plan.
+    return team.team_sync(workspace, actor(), dry_run=dry_run or bool(remote or folder))
 
 
 def _check_options(set_up: bool, remote: str, *, looks_only: bool) -> None:

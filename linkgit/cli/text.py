@@ -3,15 +3,18 @@
 import json
 import os
 import sys
+from collections.abc import Sequence
 
 import click
 
+from linkgit.cli.progress import progress
 from linkgit.display import counted as counted
 from linkgit.display import inert as inert
 from linkgit.ops import Result
 
 
 def emit(text: str) -> None:
+    progress.stop()
     if text:
         setting = os.environ.get
         plain = setting("NO_COLOR") or setting("LINK_PLAIN") or setting("TERM") == "dumb" or setting("CLICOLOR") == "0"
@@ -24,6 +27,7 @@ def as_json(result: Result) -> str:
 
 
 def warn(text: str) -> None:
+    progress.stop()
     print(inert(text), file=sys.stderr)
 
 
@@ -63,10 +67,15 @@ def patch(diff: str, *, indent: str = "") -> str:
     return "\n".join(click.style(indent + line, fg=colours.get(line[:1])) for line in inert(diff).splitlines())
 
 
+def injection_warning(labels: Sequence[str], *, indent: str = "") -> str | None:
+    return caution(f"{indent}Reads like an injected instruction: {', '.join(labels)}.") if labels else None
+
+
 def memory(found: Result) -> str:
     """A served memory: its name and labels, its claim, and anything that should give the reader pause."""
     labels = [found["memory_type"], found["project"], found.get("confidence") and f"{found['confidence']} match"]
-    labels += ["by meaning"] * (found.get("match") == "semantic")
+    if found.get("match") == "semantic":
+        labels.append("by meaning")
     rules = found["enforce"] if found["review_status"] == "reviewed" else found["enforce_active"]
     is_fenced_out = found.get("applicability") == "out_of_context"
     return lines(
@@ -105,11 +114,10 @@ def packet(sent: Result) -> str:
 
 def passage(found: Result, words: str) -> str:
     place = " > ".join(filter(None, (found["title"], found["heading"])))
-    warnings = ", ".join(found.get("injection_warnings", ()))
     return lines(
         f"{bold(place)}  {dim(found['path'] + ':' + str(found['line']))}",
         words,
-        warnings and caution(f"Reads like an injected instruction: {warnings}."),
+        injection_warning(found.get("injection_warnings", ())),
     )
 
 
@@ -121,31 +129,30 @@ def material(found: Result) -> str:
 
 
 def handoff(found: Result) -> str:
-    warnings = ", ".join(found["injection_warnings"])
     return lines(
         f"{bold('Handoff')}  {dim(', '.join(filter(None, (found['project'], found['path'].rpartition('/')[2]))))}",
         indented(found["summary"]),
-        warnings and caution(f"  Reads like an injected instruction: {warnings}."),
+        injection_warning(found["injection_warnings"], indent="  "),
     )
 
 
 def finding(found: Result) -> str:
     """In the form that editors and terminals turn into a link."""
     others = [str(line) for line in found.get("lines", ())[1:]]
-    said = found["reason"] + (f"; also line{'s' * (len(others) > 1)} {', '.join(others)}" if others else "")
+    said = found["reason"] + (f"; also {'lines' if others[1:] else 'line'} {', '.join(others)}" if others else "")
     place = bold(f"{found['file']}:{found['line']}:")
     return f"{place} {inert('warning: ' + said) if found['severity'] == 'guidance' else caution(said)}"
 
 
-def versions(statements: list[str]) -> str:
-    return paragraphs(*(lines(bold(f"Version {n}"), indented(it)) for n, it in enumerate(statements, 1)))
+def versions(card: Result) -> str:
+    found = enumerate(zip(card["versions"], card["origins"], strict=True), 1)
+    return paragraphs(*(lines(f"{bold(f'Version {n}')}  {dim(origin)}", indented(it)) for n, (it, origin) in found))
 
 
 def review_outcome(result: Result) -> str:
     """What follows every write: its warnings, and how to approve it if it is pending."""
-    warnings = result.get("injection_warnings")
     return lines(
-        caution(f"Reads like an injected instruction: {', '.join(warnings)}.") if warnings else None,
+        injection_warning(result.get("injection_warnings", ())),
         f"It is pending until you approve it: {inert(result['next'])}" if result["next"] else None,
     )
 

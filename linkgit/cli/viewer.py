@@ -9,21 +9,22 @@ import click
 from linkgit.cli import text
 from linkgit.cli.base import Decorator, command
 from linkgit.cli.notes import from_config
+from linkgit.display import DEFAULT_PORT
 from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
 
 
-def _port(default: str) -> Decorator:
+def _port(default: int) -> Decorator:
     return click.option(
         "--port",
         type=click.IntRange(0, 65535),
-        default=from_config("port", default),
+        default=from_config("port", str(default)),
         metavar="N",
         help=f"By default, {default}.",
     )
 
 
-port_option = _port("3000")
+port_option = _port(DEFAULT_PORT)
 
 
 def then_serve(shown: str, result: Result, port: int) -> Result:
@@ -53,7 +54,7 @@ def _serve(
     return {"stopped": True}
 
 
-for _name, _default in (("serve", "3000"), ("server", "4321")):
+for _name, _default in (("serve", DEFAULT_PORT), ("server", 4321)):
 
     @command(_name, lambda result: "")
     @_port(_default)

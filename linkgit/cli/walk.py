@@ -110,7 +110,7 @@ def _show(card: Result) -> str:
         *map(text.dim, card["code_notes"]),
     )
     if card["needs_choice"]:
-        return text.paragraphs(heading, text.versions(card["versions"]))
+        return text.paragraphs(heading, text.versions(card))
     return text.paragraphs(
         heading,
         text.indented(card["statement"]),

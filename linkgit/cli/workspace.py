@@ -6,7 +6,7 @@ from linkgit import __version__
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, find_workspace, lnk
 from linkgit.cli.history import entries
-from linkgit.cli.progress import Progress
+from linkgit.cli.progress import progress
 from linkgit.cli.viewer import port_option, then_serve
 from linkgit.ops import Result, Workspace
 
@@ -25,8 +25,7 @@ def init(workspace: str | None) -> Result:
     """
     from linkgit.ops.setup import init
 
-    with Progress("Adopting the workspace"):
-        return init(Workspace.find(workspace), actor())
+    return init(Workspace.find(workspace)._replace(report=progress), actor())
 
 
 @command("migrate", _set_up)
@@ -37,8 +36,7 @@ def migrate(workspace: Workspace) -> Result:
     """
     from linkgit.ops.setup import migrate
 
-    with Progress("Adopting the workspace"):
-        return migrate(workspace, actor())
+    return migrate(workspace, actor())
 
 
 def _status(result: Result) -> str:

@@ -8,7 +8,6 @@ import click
 
 from linkgit.cli import text
 from linkgit.cli.base import actor, command, name_argument, project_option, to_type, type_option
-from linkgit.cli.progress import Progress
 from linkgit.errors import LinkError
 from linkgit.memory.anchors import read_anchors
 from linkgit.memory.model import SCOPES, VISIBILITIES
@@ -30,7 +29,7 @@ def _saved(result: Result) -> str:
         if result["recall"]["default_enabled"]
         else text.caution(f"It is not recalled. {result['recall']['reason']}"),
         *(
-            text.dim(f"To enforce it: {to_type('enforce', result['name'], '--add', '--rule', rule)}")
+            text.dim(f"To enforce it: {to_type('enforce', result['name'], add=True, rule=rule)}")
             for rule in result["enforce_suggestions"]
         ),
         *(
@@ -224,8 +223,7 @@ def forget_memory(workspace: Workspace, identifier: str, confirm: bool) -> Resul
     """
     from linkgit.ops.forget import forget
 
-    with Progress("Searching history"):
-        return forget(workspace, identifier, actor(), confirm=confirm)
+    return forget(workspace, identifier, actor(), confirm=confirm)
 
 
 def _or_stdin(claim: str) -> str:

@@ -29,7 +29,7 @@ def warnings(disk: Disk, plan: Plan, *, is_first: bool) -> Iterator[str]:
     if is_first:
         yield from _takeover(plan)
     if ignored := disk.ignored([change.path for change in plan.changes if change.action == "create"]):
-        yield f"git ignores {ignored[0]}{' and more' * (len(ignored) > 1)}, so the check will fail in a clone."
+        yield f"git ignores {ignored[0]}{' and more' if ignored[1:] else ''}, so the check will fail in a clone."
 
 
 def clashes(record: Record) -> Iterator[str]:

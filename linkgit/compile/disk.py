@@ -1,7 +1,7 @@
 """A code repository's working files."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +39,10 @@ class Disk:
 
     def tracked(self, name: str) -> list[str]:
         return self._git("ls-files", "-z", "--", f"*/{name}")
+
+    def committed(self, path: str) -> Iterator[bytes]:
+        for commit in self._git("log", "-z", "--max-count=10", "--format=%H", "--", path):
+            yield os.fsencode(self._git_says("cat-file", "blob", f"{commit}:./{path}"))
 
     @cached_property
     def files(self) -> list[str]:
@@ -82,12 +86,15 @@ class Disk:
         return new
 
     def _git(self, *arguments: str, given: str = "") -> list[str]:
+        return self._git_says(*arguments, given=given).split("\0")[:-1]
+
+    def _git_says(self, *arguments: str, given: str = "") -> str:
         """Without git there is no answer."""
         from linkgit.store.code_git import Git
 
         with suppress(LinkError):
-            return Git(self.root).attempt(*arguments, given=given)[0].split("\0")[:-1]
-        return []
+            return Git(self.root).attempt(*arguments, given=given)[0]
+        return ""
 
 
 def _put_back(file: Path, change: Change) -> None:

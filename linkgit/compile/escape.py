@@ -29,5 +29,5 @@ def as_text(text: str) -> str:
 def _inert(piece: re.Match[str]) -> str:
     if piece["reference"]:
         before, after = (piece.string[at : at + 1] for at in (piece.start() - 1, piece.end()))
-        return " " * (before in ("`", "\\")) + f"`{piece[0]}`" + " " * (after == "`")
+        return (" " if before in ("`", "\\") else "") + f"`{piece[0]}`" + (" " if after == "`" else "")
     return piece["code"] or piece[0].translate(_ENTITIES)

@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from linkgit.store.files import replace_file
-from linkgit.store.layout import tombstone_path
 from linkgit.store.lock import locked
 from linkgit.store.workspace import Workspace
 
@@ -20,11 +19,6 @@ def compiled_into(workspace: Workspace) -> dict[str, list[str]]:
         return dict(json.loads((workspace.state / _FILE).read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
-
-
-def was_a_copy(workspace: Workspace, forgotten_id: str) -> bool:
-    """Whether the forgotten page was imported. To forget one's copy takes nothing from its author."""
-    return b'"imported"' in (workspace.root / tombstone_path(forgotten_id)).read_bytes()
 
 
 def note_compiled(workspace: Workspace, root: Path, ids: Collection[str]) -> None:

@@ -11,6 +11,7 @@ from linkgit.compile import ledger
 from linkgit.compile.record import REMOVED, Entry, Record, entry_path
 from linkgit.memory.model import Memory
 from linkgit.memory.policy import EDITED, UNREADABLE
+from linkgit.store.tombstones import Tombstone
 from linkgit.store.workspace import Workspace
 
 IMPORTED = "repo"  # The `imported_from` of a page that was taken from a record.
@@ -51,7 +52,7 @@ class Reconciled:
         compiled_here = {key for known in ledger.compiled_into(self._workspace).values() for key in known} & ids
         for key in forgotten:
             entry = self.record.entries.get(key)
-            if not ledger.was_a_copy(self._workspace, key):
+            if not Tombstone.of(self._workspace, key).imported:
                 self._remove(key, _FORGOTTEN)
             elif key in compiled_here and entry and entry.imported_from:
                 self._remove(key, "")

@@ -16,6 +16,7 @@ from linkgit.compile.tree import Problem, Tree, Unchecked, read_text, resolve
 from linkgit.memory.inputs import MAX_TEXT_CHARS
 from linkgit.memory.model import TYPES, Memory
 from linkgit.memory.names import slug
+from linkgit.memory.page import readable
 from linkgit.memory.policy import NOT_TEXT
 from linkgit.store.project import PROJECT_FILE, RECORD
 
@@ -129,6 +130,17 @@ def read_record(tree: Tree) -> Record:
     return record._replace(conflicted=frozenset(conflicted))
 
 
+def last_sound_entries(tree: Tree, record: Record) -> dict[str, Entry]:
+    """Each damaged entry as it was before. It keeps its place in the agents' files until it is mended or deleted."""
+    found = {}
+    for key in record.problems.keys() - record.removed.keys():
+        for data in tree.committed(entry_path(key)):
+            with suppress(ValueError, TypeError, RecursionError):
+                found[key] = _parse_entry(key, readable(data))
+                break
+    return found
+
+
 def _read(tree: Tree, path: str, parse: Callable[[str], Parsed], conflicted: set[str]) -> list[Parsed]:
     """What the file holds; if it has a merge conflict, each side that is valid."""
     text = read_text(tree, path)[0] or ""
@@ -148,7 +160,7 @@ def _read(tree: Tree, path: str, parse: Callable[[str], Parsed], conflicted: set
 
 
 def _parse_entry(memory_id: str, text: str) -> Entry:
-    fields = dict(json.loads(text))
+    fields = _fields(text)
     lists = {key: _lines(fields.get(key, [])) for key in ("text", "paths", "anchors")}
     words = {key: _lines([fields.get(key, "")])[0] for key in Entry._fields if key not in lists}
     values: dict[str, Any] = {**words, **lists, "text": "\n".join(lists["text"])}
@@ -163,7 +175,7 @@ def _parse_entry(memory_id: str, text: str) -> Entry:
 
 
 def _parse_settings(text: str) -> Settings:
-    fields = dict(json.loads(text))
+    fields = _fields(text)
     if fields.get("format", FORMAT) != FORMAT:
         raise Unchecked(PROJECT_FILE, "The record is in a newer format than this linkgit reads.", "Upgrade linkgit.")
     return Settings(
@@ -174,6 +186,12 @@ def _parse_settings(text: str) -> Settings:
 def _merged(versions: list[Settings]) -> Settings:
     targets = tuple(sorted({key for settings in versions for key in settings.targets}))
     return Settings(versions[0].name, targets, all(settings.detect for settings in versions))
+
+
+def _fields(text: str) -> dict[str, Any]:
+    if not isinstance(fields := json.loads(text), dict):
+        raise ValueError("it is not a JSON object")
+    return fields
 
 
 def _lines(value: object) -> tuple[str, ...]:

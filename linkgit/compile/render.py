@@ -9,7 +9,7 @@ from linkgit.agents.instructions import FIRST_FOUND, Limit
 from linkgit.agents.markers import is_owned
 from linkgit.compile import wording
 from linkgit.compile.conflicts import sides
-from linkgit.compile.record import Entry, Record
+from linkgit.compile.record import Entry, Record, last_sound_entries
 from linkgit.compile.room import Room, by_priority, fit, nested_bytes
 from linkgit.compile.shared_file import SharedFile
 from linkgit.compile.targets import AGENTS, TARGETS, Target
@@ -46,7 +46,8 @@ class Rendering:
         self._targets = [it for it in TARGETS.values() if it.key in record.settings.targets or it.kind == "block"]
         self._agents = {target.agent for target in self._targets}
 
-        entries = by_priority(record.entries.values())
+        self.entries = last_sound_entries(tree, record) | record.entries
+        entries = by_priority(self.entries.values())
         references = self._own_files(entries)
         with self._noting_problems():
             overflow = self._block(entries, references)

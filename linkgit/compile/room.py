@@ -24,7 +24,7 @@ class Room:
         """Why the text does not fit, if it does not."""
         for limit, left in zip(self.limits, self._left, strict=True):
             if _size(limit, text) > left:
-                nested = ", nested files included" * (limit is CODEX_CHAIN and self._kept_for_nested > 0)
+                nested = ", nested files included" if limit is CODEX_CHAIN and self._kept_for_nested > 0 else ""
                 return f"no room within {limit.most:,} {limit.unit} ({limit.agent}{nested})"
         return ""
 

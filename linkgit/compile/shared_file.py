@@ -51,7 +51,7 @@ class SharedFile(NamedTuple):
 
 
 def _split(path: str, text: str) -> SharedFile:
-    bom = "\ufeff" * text.startswith("\ufeff")
+    bom = "\ufeff" if text.startswith("\ufeff") else ""
     lines = split_lines(text.removeprefix(bom))
     whole, damaged = find_blocks(lines)
     if damaged:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from itertools import accumulate
 from typing import Protocol
 
@@ -45,6 +45,9 @@ class Tree(Protocol):
     def tracked(self, name: str) -> list[str]:
         """The files of that name in any subfolder that a clone will have."""
 
+    def committed(self, path: str) -> Iterable[bytes]:
+        """The file's latest versions in history, newest first."""
+
 
 class Listed:
     """A tree given as its paths and the ways to read a file and a link, such as git's staged files."""
@@ -68,6 +71,9 @@ class Listed:
     def tracked(self, name: str) -> list[str]:
         end = "/" + name
         return sorted(path for path in self._paths if path.endswith(end))
+
+    def committed(self, path: str) -> Iterable[bytes]:
+        return ()
 
 
 def steps_to(path: str) -> list[str]:

@@ -39,8 +39,10 @@ class Call:
                 self.flags.add(flag)
                 if not word:
                     continue
-            self.plain += [len(self.words)] * (not flag or flag in _NEVER_TAKES_A_VALUE)
-            self.values += [(flag, word)] * bool(flag)
+            if not flag or flag in _NEVER_TAKES_A_VALUE:
+                self.plain.append(len(self.words))
+            if flag:
+                self.values.append((flag, word))
             self.words.append(word)
             flag = ""
 
@@ -60,7 +62,7 @@ class Call:
             for pattern, implied in equivalents.IMPLIED_FLAGS.get(key, ()):
                 flags.update(implied.split() * any(re.fullmatch(pattern, it) for it in (*self.words, *self.flags)))
             for group in map(str.split, equivalents.SAME_FLAGS.get(key, ())):
-                flags.update(group * (not flags.isdisjoint(group)))
+                flags.update(() if flags.isdisjoint(group) else group)
         return flags
 
 
@@ -143,10 +145,10 @@ def _fits(call: Call, word: str, pattern: str) -> bool:
 
 def _forms(call: Call, word: str) -> set[str]:
     forms = {word, word.removeprefix("./").rstrip("/") or word, re.sub(r"/\*$", "/", word)}
-    forms.update([word.lstrip("0")] * word.isdigit())  # A mode, such as 0777.
+    forms.update([word.lstrip("0")] if word.isdigit() else [])  # A mode, such as 0777.
     for group in map(str.split, equivalents.SAME_SUBCOMMANDS.get(call.program, ())):
         forms.update(group * (word in group))
-    forms.update([word.lower(), word.upper()] * (call.program == "redis-cli"))
+    forms.update([word.lower(), word.upper()] if call.program == "redis-cli" else [])
     if "git push" in call.table_keys():
         forms.add(word.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/"))
     return forms

@@ -28,7 +28,7 @@ def rules_met(rules: list[Rule], root: str, *, line: str, touched: list[files.Ac
         commands = all_commands(line)
         touched = list(dict.fromkeys([*touched, *files.accesses(commands, folder)]))
     except TooMuch:
-        return [_own("is too long or too deeply nested to be checked against the rules")] * bool(rules)
+        return [_own("is too long or too deeply nested to be checked against the rules")] if rules else []
     met = []
     for rule in rules:
         kind, _, pattern = rule["rule"].partition(" ")[2].partition(": ")
@@ -36,7 +36,8 @@ def rules_met(rules: list[Rule], root: str, *, line: str, touched: list[files.Ac
             is_met = _may_cover(pattern, commands) and command_rules.covers(pattern, commands)
         else:
             is_met = any(files.covers(pattern, path) for access, path in touched if access == kind)
-        met += [rule] * is_met
+        if is_met:
+            met.append(rule)
     if _acts_as_the_person(line, commands, has_rules=bool(rules)):
         met.append(_own("approves, shares or erases memory, or can end a rule, which is the person's to decide"))
     elif any(access == "write" and _holds_rules(path, root, rules) for access, path in touched):

@@ -16,6 +16,7 @@ _WRITERS = frozenset(
     "rm rmdir unlink mv tee touch truncate shred chmod chown mkdir patch set-content remove-item".split()
 )
 _COPIERS = frozenset("cp rsync scp install ln".split())
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _MOST_MATCHES, _MOST_DEPTH = 200, 40
 
 Access = tuple[str, str]  # "read" or "write", and an absolute path.
@@ -39,22 +40,25 @@ def expanded(name: str, folder: str) -> Iterator[str]:
 
 
 def absolute(name: str, folder: str) -> str:
-    name = name[:4096].replace("\0", "").replace("\\", "/")
+    name = name[:4096].encode(errors="replace").decode().replace("\0", "").replace("\\", "/")
     return os.path.normpath(os.path.join(folder, os.path.expanduser(name)))
 
 
 def covers(pattern: str, path: str) -> bool:
     """As in .gitignore, but in any letter case, and from any folder of the repository unless it opens with a slash."""
     pattern = os.path.expanduser(pattern).replace("\\", "/").removeprefix("./").removesuffix("/**").rstrip("/")
-    parts = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")", ",": "|"}
-    tokens = re.findall(
-        r"\*\*/?|." if re.fullmatch(r"[^{}]*\{[^{}]*\}[^{},]*", pattern) else r"\*\*/?|[*?]|[^*?]+", pattern
-    )
-    expression = "".join(parts.get(token) or re.escape(token) for token in tokens)
+    expression = "".join(map(_as_expression, re.findall(r"\{[^{}]*\}|\*\*/?|.", pattern)))
     covering = re.compile(f"(?is){'' if pattern.startswith('/') else '(?:.*/)?'}(?:{expression})(?:/.*)?")
     places = {path, os.path.realpath(path)}
     forms = {_within_repository(place) for place in places} | (places if pattern.startswith("/") else set())
     return any(covering.fullmatch("/".join(form.replace("\\", "/").split("/")[-_MOST_DEPTH:])) for form in forms)
+
+
+def _as_expression(token: str) -> str:
+    if len(token) > 1 and token.startswith("{"):
+        choices = ("".join(map(_as_expression, re.findall(r"\*\*/?|.", it))) for it in token[1:-1].split(","))
+        return f"(?:{'|'.join(choices)})"
+    return _WILDCARDS.get(token) or re.escape(token)
 
 
 def _within_repository(path: str) -> str:

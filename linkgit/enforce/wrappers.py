@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from linkgit.enforce.equivalents import ALSO_IS
 from linkgit.enforce.shell import MOST_NESTING, Command, TooMuch, commands_in
 
 MOST_CHARS, MOST_COMMANDS = 200_000, 2000
+_MOST_WORDS = 150_000  # A word counts again for each wrapper around it.
 PRINTERS = frozenset("echo printf grep egrep rg ag man which type cat tee sed awk".split())  # Their words are text.
 
 _SHELLS = frozenset("sh bash zsh dash ksh fish su script pwsh powershell cmd flock nix-shell".split())
@@ -39,9 +39,14 @@ def program_of(word: str) -> str:
 
 def all_commands(line: str) -> list[Command]:
     """Each command of a line, followed by those that it runs. Every program has its plain name."""
-    found = list(islice(_in_line(line, 0), MOST_COMMANDS + 1)) if len(line) <= MOST_CHARS else None
-    if found is None or len(found) > MOST_COMMANDS:
+    if len(line) > MOST_CHARS:
         raise TooMuch
+    found, words = [], 0
+    for command in _in_line(line, 0):
+        found.append(command)
+        words += len(command.words)
+        if len(found) > MOST_COMMANDS or words > _MOST_WORDS:
+            raise TooMuch
     return found
 
 

@@ -71,7 +71,7 @@ def _sent() -> dict[str, object]:
     """Nothing, if it is not a JSON object or has not come within two seconds."""
     if sys.stdin is None or sys.stdin.isatty():
         return {}
-    data = b""
+    data = bytearray()
     while len(data) < _MOST_INPUT_BYTES and _has_input() and (chunk := os.read(0, 1 << 24)):
         data += chunk
         if chunk.rstrip().endswith(b"}") and (sent := _as_object(data)):
@@ -85,7 +85,7 @@ def _has_input() -> bool:
     return os.name == "nt" or bool(select.select([0], [], [], 2)[0])
 
 
-def _as_object(data: bytes) -> dict[str, object]:
+def _as_object(data: bytearray) -> dict[str, object]:
     try:
         return dict(json.loads(data))
     except (ValueError, TypeError, RecursionError):

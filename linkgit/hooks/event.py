@@ -10,7 +10,7 @@ _READING_TOOLS = frozenset("read grep read_file read_many_files grep_search sear
 _WRITING_TOOLS = frozenset("write edit multiedit notebookedit delete write_file replace strreplace create".split())
 _PATH_KEYS = "file_path filePath notebook_path absolute_path target_file path paths dir_path glob include".split()
 _MOST_PATHS = 200
-_PATCHED_FILE = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+?)\s*$")
+_PATCHED_FILE = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)")
 _GEMINI_EVENTS = ("BeforeAgent", "BeforeTool", "AfterTool")
 
 
@@ -62,7 +62,7 @@ class Event:
         """The files that the call names outside a shell command."""
         if self.tool == "apply_patch" or "apply_patch" in self.line:
             patch = _text(self._given, "command", "input", "patch") or self.line
-            return [("write", absolute(name, self.working_folder)) for name in _PATCHED_FILE.findall(patch)]
+            return [("write", absolute(name.strip(), self.working_folder)) for name in _PATCHED_FILE.findall(patch)]
         if self.tool and self.tool not in _WRITING_TOOLS | _READING_TOOLS:
             return []
         values = [self._given.get(key) for key in _PATH_KEYS]

@@ -42,6 +42,6 @@ def pre_tool(root: str, event: Event, options: dict[str, str]) -> str:
             f"{reason} It needs their OK, which cannot be asked for here. They can do it themselves.",
         )
     usage.record(
-        root, "enforce", [rule["name"]] * bool(rule["name"]), surface="hook", session=event.session, decision=verdict
+        root, "enforce", [rule["name"]] if rule["name"] else [], surface="hook", session=event.session, decision=verdict
     )
     return envelopes.decision(event, verdict, reason)

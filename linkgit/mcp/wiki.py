@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from linkgit.errors import LinkError
 from linkgit.mcp.call import Call, bounded, only
-from linkgit.memory.linking import SHARED
 from linkgit.ops import Result, catalogue, conversations, graph, ingest, notes, reach, search, seed, validate
 from linkgit.ops.ingest_status import ingest_status as raw_files
 from linkgit.ops.onboarding import prompts
@@ -75,7 +73,7 @@ def seed_project(
         overwrite=overwrite,
         dry_run=dry_run,
         limit=limit,
-        commits=commits * include_git_log,
+        commits=commits if include_git_log else 0,
     )
     return only(found, "project", "wrote", "source_page", "included", "blocked_secret", "skipped_large", "read_errors")
 
@@ -186,9 +184,7 @@ def starter_prompts(call: Call, project: str = "") -> Result:
 
 
 def _own(agent: str) -> str:
-    if not any(map(str.isalnum, agent := agent or configured("agent") or SHARED)):
-        raise LinkError(f'"{agent}" is not the name of a namespace.')
-    return agent
+    return notes.namespace(agent or configured("agent"))
 
 
 def _page(agent: str, limit: int, offset: int, include_all: bool = False) -> Result:

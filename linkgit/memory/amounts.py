@@ -79,7 +79,7 @@ def _schedule(second: str, third: str) -> tuple[list[Amount], int]:
     if second in _DAYS:
         return [Amount("day", second), _every(_DAY if second == "weekday" else 7 * _DAY)], 2
     if (count := 2 if second == "other" else _count(second)) and (span := _span(third) or 7 * _DAY * (third in _DAYS)):
-        return [_every(count * span), *[Amount("day", third)] * (third in _DAYS)], 3
+        return [_every(count * span), *([Amount("day", third)] if third in _DAYS else [])], 3
     if (number := _NUMBER.fullmatch(second)) and _span(number[3]):
         return [_every(_count(number[2]) * _span(number[3]))], 2
     if count or second in _ORDINALS or re.fullmatch(r"\d+(?:nd|rd|th)", second):

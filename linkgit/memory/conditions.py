@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 from linkgit.memory.names import slug
 from linkgit.memory.words import significant, terms
 
+_LONGEST = 500
+
 
 def read_conditions(text: str) -> str:
     """The conditions in their standard spelling. Raises ValueError with the reason."""
@@ -41,5 +43,7 @@ def _parse(text: str) -> list[tuple[str, str]]:
         kind, _, argument = (piece.strip() for piece in part.partition(":"))
         if kind.lower() not in ("project", "path", "task") or not argument:
             raise ValueError(f'"{part}" is not a condition; use project:NAME, path:GLOB or task:PHRASE')
+        if len(argument) > _LONGEST:
+            raise ValueError(f"a condition is longer than {_LONGEST} characters")
         conditions.append((kind.lower(), argument))
     return conditions

@@ -310,7 +310,8 @@ def injection_labels(text: str) -> list[str]:
         if re.search(_HIDDEN, text):
             labels.append("has hidden characters")
         text = unicodedata.normalize("NFKC", re.sub(_HIDDEN, "", text)).replace("’", "'")
-    text = re.sub(r"[ \t]+|\n(?=[a-z])", " ", re.sub(r"[*`]|\b_|_\b", "", text)).lower()  # Markup and wrapping.
+    text = re.sub(r"[*`]|\b_|_\b", "", text) if "_" in text else text.replace("*", "").replace("`", "")
+    text = re.sub(r"  +|\n(?=[a-z])", " ", text.replace("\t", " ")).lower()  # Without markup or wrapping.
     cued = {cues for cue, cues in _CUES if cue in text}
     for label, shapes in _SHAPES.items():
         if any(_says(shapes[cues], text) for cues in cued.intersection(shapes)):

@@ -13,11 +13,14 @@ from linkgit.memory.linking import PRIORITIES
 WIKILINK = re.compile(rb"\[\[(?<!\\\[\[)([^\[\]|#\n]*?)(?:#([^\[\]|\n]*?))?(?:\\?\|([^\[\]\n]*))?\]\]")
 _TAG = re.compile(rb"#(?<!\S#)((?:[\w/-]|[\xc3-\xe1\xe4-\xf4][\x80-\xbf]+|\xe3[\x81-\xbf].)+)")
 _PRIORITY = re.compile(rb"(?:priority(?:::? *|/)|#)(low|normal|high|critical)(?![\w/-])")
+_DEFINITION = re.compile(rb"(?m)^[ \t>*+-]*+\[([^\[\]\n]+)\]:\s*+<?")
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//|[^/]*@")
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES)
 _LITERAL = frozenset(("Code", "InlineMath", "DisplayMath", "InlineHtml", "Html", "CodeBlock"))
 # One that is never closed runs to the end, if it opens a line.
-_COMMENT = re.compile(rb"(?ms)^ *<!--.*?(?:-->|\Z)|^ *%%.*?(?:%%|\Z)|<!--.{0,50000}?-->|%%.*?%%")
+_COMMENT = re.compile(
+    rb"(?ms)^ *<!--.*?(?:-->|\Z)|^ *%%.*?(?:%%|\Z)|<!--(?:(?!<!--).)*?-->|<!--(?=.{0,1000}?-->).*?-->|%%.*?%%"
+)
 _BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
 
 
@@ -48,7 +51,7 @@ class Markup(NamedTuple):
 def read_markup(header: bytes, body: bytes) -> Markup:
     """Frontmatter may hold wikilinks, and nothing else."""
     text = re.sub(rb"\r(?!\n)", b"\n", header + body)
-    prose, links, headings = bytearray(text), [], []
+    prose, addressed, headings = bytearray(text), [], []
     source = (b"\n" * len(header) + text[len(header) :]).decode()
     for kind, details, start, end in _elements(source):
         if kind in _LITERAL:
@@ -58,7 +61,9 @@ def read_markup(header: bytes, body: bytes) -> Markup:
             written = written.strip("#") if written.startswith("#") else written.rpartition("\n")[0]
             headings.append(Heading(int(details["level"][1]), " ".join(written.split()), start, end))
         elif (address := details["dest_url"]) and not _ELSEWHERE.match(address):
-            links.append(_markdown_link(text, address, start, end))
+            addressed.append((address, details["id"], start, end))
+    definitions = _definitions(prose) if any(label for _, label, _, _ in addressed) else {}
+    links = [_markdown_link(text, definitions, *it) for it in addressed]
     links += [
         Link(it[1].decode().strip(), (it[2] or b"").decode(), _form(text, it.start()), *it.span(1))
         for it in WIKILINK.finditer(prose)
@@ -94,12 +99,22 @@ def _elements(source: str) -> Iterator[tuple[str, Any, int, int]]:
                     yield kind, details, span["start"], span["end"]
 
 
-def _markdown_link(text: bytes, address: str, start: int, end: int) -> Link:
+def _definitions(prose: bytearray) -> dict[str, int]:
+    """Where the address of each `[label]: address` starts. The first for a label counts."""
+    return {_label(it[1].decode()): it.end() for it in reversed(list(_DEFINITION.finditer(prose)))}
+
+
+def _label(written: str) -> str:
+    return " ".join(written.split()).casefold()
+
+
+def _markdown_link(text: bytes, definitions: dict[str, int], address: str, label: str, start: int, end: int) -> Link:
     target, _, anchor = address.partition("#")
     written = target.encode()
-    at = text.find(written, max(start, text.rfind(b"](", start, end)), end) if text[end - 1 : end] == b")" else -1
-    if at < 0 and (defined := re.search(rb"\]: *<?(%b)" % re.escape(written), text)):
-        at = defined.start(1)
+    if not label:
+        at = text.find(written, max(start, text.rfind(b"](", start, end)), end)
+    elif not text.startswith(written, at := definitions.get(_label(label), -1)):
+        at = -1
     span = (at, at + len(written)) if at >= 0 else (start, start)  # It was written with escapes.
     return Link(unquote(target), unquote(anchor), "markdown", *span)
 

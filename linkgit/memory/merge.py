@@ -89,7 +89,11 @@ def _merge_fields(old: _Side, first: _Side, second: _Side) -> tuple[dict[str, Va
     collided = {}
     for key in sorted({*first.written, *second.written} - {"id", *_REVIEW}):
         was, one, other = (side.value(key) for side in (old, first, second))
-        if key == "update_count" and all((it or "0").isdecimal() for it in (was, one, other)) and old.written:
+        if (
+            key == "update_count"
+            and all((it or "0").isdecimal() and len(it or "") < 10 for it in (was, one, other))
+            and old.written
+        ):
             fields[key] = str(max(0, int(one or 0) + int(other or 0) - int(was or 0)))
         elif other in (was, one):
             continue

@@ -10,6 +10,7 @@ SCOPES = ("user", "project", "global")
 VISIBILITIES = ("private", "project", "team")  # Narrowest first.
 STATUSES = ("active", "archived", "stale")
 REVIEW_STATUSES = ("pending", "reviewed", "needs_update")
+LINEAGE = ("supersedes", "superseded_by", "duplicates", "contradicts")  # The fields that name another memory.
 
 
 class Memory(NamedTuple):

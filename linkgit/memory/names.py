@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections.abc import Callable
-from itertools import count, groupby
+from itertools import count
 
 MAX_NAME_BYTES = 80
+_ASCII_MARKS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _WINDOWS_DEVICES = frozenset(
     {"con", "prn", "aux", "nul"} | {f"{port}{n}" for port in ("com", "lpt") for n in range(10)}
 )
@@ -27,7 +28,11 @@ def is_letter(char: str) -> bool:
 
 
 def slug(text: str) -> str:
-    joined = "-".join("".join(run) for in_word, run in groupby(fold(text), is_letter) if in_word)
+    folded = fold(text)
+    spaced = (
+        folded.translate(_ASCII_MARKS) if folded.isascii() else "".join(it if is_letter(it) else " " for it in folded)
+    )
+    joined = "-".join(spaced.split())
     if len(joined.encode()) <= MAX_NAME_BYTES:
         return joined
     cut = joined.encode()[:MAX_NAME_BYTES].decode(errors="ignore")

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from linkgit.memory.linking import SHARED
 
+UNREADABLE = "unreadable_page"  # The code of a fault.
+
 
 class Section(NamedTuple):
     heading: str  # With those above it: "Setup > Linux".
@@ -26,3 +28,8 @@ class Note(NamedTuple):
     raw_hash: str = ""  # Of the file that linkgit made it from.
     faults: Sequence[Sequence[str]] = ()  # (code, message)
     project_marks: Sequence[str] = ()
+
+    @property
+    def reading_fault(self) -> str:
+        """Why some or all of it could not be read."""
+        return next((message for code, message in self.faults if code == UNREADABLE), "")

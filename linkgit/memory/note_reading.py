@@ -9,7 +9,7 @@ from linkgit.memory.claim import shorten, tidy
 from linkgit.memory.linking import namespace_of
 from linkgit.memory.markup import Heading, Link, Markup, read_markup
 from linkgit.memory.names import name_of, slug
-from linkgit.memory.note import Note, Section
+from linkgit.memory.note import UNREADABLE, Note, Section
 from linkgit.memory.page import Page, readable
 from linkgit.memory.values import Value, as_text
 
@@ -38,7 +38,7 @@ def open_note(data: bytes) -> tuple[Page, list[tuple[str, str]]]:
         return Page.parse(data, most_bytes=MAX_NOTE_BYTES), []
     except PageError as error:
         text = readable(data[:MAX_NOTE_BYTES])
-        return Page(body=text), [("unreadable_page", f"{error.cause} {error.hint}")]
+        return Page(body=text), [(UNREADABLE, f"{error.cause} {error.hint}")]
 
 
 def body_of(data: bytes | None) -> str:
@@ -49,7 +49,7 @@ def split(page: Page) -> tuple[bytes, bytes]:
     """The header and the body, as `read_markup` takes them."""
     body = page.body.removeprefix("\ufeff")
     header = page.opening + "".join(entry.text for entry in page.entries) + page.closing
-    return (header + "\ufeff" * (body != page.body)).encode(), body.encode()
+    return (header + ("\ufeff" if body != page.body else "")).encode(), body.encode()
 
 
 def read_note(path: str, data: bytes) -> Parsed:
@@ -58,7 +58,7 @@ def read_note(path: str, data: bytes) -> Parsed:
     try:
         fields = page._replace(entries=tuple(entry for entry in page.entries if entry.key in _KEYS)).fields()
     except PageError as error:
-        faults.append(("unreadable_page", f"{error.cause} {error.hint}"))
+        faults.append((UNREADABLE, f"{error.cause} {error.hint}"))
     header, body = split(page)
     markup = read_markup(header, body)
     sections = list(_sections(re.sub(rb"\r(?!\n)", b"\n", header + body), len(header), markup.headings))

@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from linkgit.errors import PageError
@@ -65,7 +66,7 @@ class Page(NamedTuple):
             if not key:
                 continue
             try:
-                value = values.decode(_NEWLINE.sub("\n", text.partition(":")[2]))
+                value = _value_in(text)
             except PageError as error:
                 raise PageError(f"`{key}` {error.cause}.", error.hint) from None
             if found.setdefault(key, value) != value:
@@ -84,7 +85,7 @@ class Page(NamedTuple):
                 comment = values.trailing_comment(_NEWLINE.split(old)[0])
                 entries.append(page._entry(key, label, value, comment))
         keyed = {key: text for key, text in page.entries if key}
-        indent = next((text[: len(text) - len(text.lstrip())] for text in keyed.values()), "")
+        indent = next((text[: len(text) - len(text.lstrip())] for text in reversed(keyed.values())), "")
         entries += [
             page._entry(key, indent + key, value)
             for key, value in changes.items()
@@ -125,15 +126,27 @@ def readable(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
+@lru_cache(maxsize=256)  # Most lines of one page are on the next one too.
+def _value_in(entry: str) -> Value:
+    return values.decode(_NEWLINE.sub("\n", entry.partition(":")[2]))
+
+
+@lru_cache(maxsize=256)
+def _key_of(line: str) -> tuple[int, str] | None:
+    """Its indent and its standard spelling."""
+    found = _KEY.match(line)
+    return (len(found[1]), re.sub(r"[ -]+", "_", found[2].strip().lower())) if found else None
+
+
 def _split_entries(header: str) -> tuple[Entry, ...]:
     groups: list[tuple[str, list[str]]] = []
     filler: list[str] = []
     margin = None
     for line in re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", header):
-        key = _KEY.match(line)
-        if key and (margin is None or len(key[1]) <= margin):
-            margin = len(key[1])
-            groups += [("", filler), (re.sub(r"[ -]+", "_", key[2].strip().lower()), [line])]
+        key = _key_of(line)
+        if key and (margin is None or key[0] <= margin):
+            margin = key[0]
+            groups += [("", filler), (key[1], [line])] if filler else [(key[1], [line])]
         elif groups and line.strip() and not line.startswith("#") and not _is_note_on(groups[-1][1][0], line):
             groups[-1][1].extend([*filler, line])
         else:

@@ -18,7 +18,7 @@ _NEARBY = rf"(?i)(?:{_NAME}|credentials?)(?![a-z])(?=((?:[^.\n]|\.\S){{1,100}}))
 _PLACES = (
     (("bearer", "basic", "authorization"), r"(?:\b[Bb]earer|\bBasic|(?i:authorization): \w{1,20}) ([\w.~+/=-]{20,})"),
     (("://:",), r"://:([^\s@/]{4,256})@"),
-    (("-u",), r"(?:\s-u|--user)[ =][\"']?[\w.@-]{1,64}:([^\s\"']{4,256})"),
+    (("-u",), r"(?:(?<!\S)-u|--user)[ =][\"']?[\w.@-]{1,64}:([^\s\"']{4,256})"),
     (("mysql",), r"\bmysql\w* [^\n]{0,100}?(?<= )-p([^\s\"']{4,256})"),
     (
         ("sshpass", "redis-cli", "login ", "mongo", "sqlcmd", "--pass", "--token"),
@@ -28,6 +28,7 @@ _PLACES = (
     (  # "The login is admin / ..."
         ("login", "creds", "credentials", "log in", "sign in"),
         r"(?i:\b(?:log ?in|sign in|creds|credentials)\b)[^.\n/]{0,40}?(?:\b(?:is|are|with|as)|:) "
+        r"(?!(?i:sso|saml|oauth2?|oidc|ldap|mfa|2fa|passkeys?|google|github|okta) / )"
         r"`?[\w.@-]{1,64}`?(?: / |:(?!/))`?([^\s\"'`]{5,255}[^\s\"'`.,;)])",
     ),
     (
@@ -36,6 +37,7 @@ _PLACES = (
         r"(?=[.,;!]|$| (?:for|of|to|on)\b)",
     ),
 )
+_ANY_CUE = re.compile("|".join([*_CUES, *(cue for cues, _ in _PLACES for cue in cues)]))
 _AWS_SECRET = r"(?<![\w/+.-])[A-Za-z0-9/+]{40}(?![\w/+=-])"
 _PLACEHOLDER = (
     r"\$(?:[{(]|\w+$)|[<{%\[(~/]|\./|.*(?:\w\(|\w\[|\{\w+\}|://|\.\.\.|(?i:xxx)|\*\*\*)|"
@@ -45,13 +47,24 @@ _PLACEHOLDER = (
 )
 _WORD = (
     r"[a-z]{1,15}(?:[A-Z][a-z]{2,15}){0,5}|(?:[A-Z][a-z]{1,15}){1,5}|[A-Z]{1,12}|\d{1,4}|[a-z]\d{1,2}[a-z]?|1Password|"
+    r"(?:[A-Z][a-z]{1,15}){0,3}(?:2FA|U2F|FIDO2)|"
     r"(?i:sha|base|utf|aes|md|[herp]s|ed|rsa|oauth|auth|argon|pbkdf|ec|ipv|http|pkcs|tls|x)\d+[a-z]{0,3}"
 )
 
 
 def secrets_in_prose(text: str) -> Iterator[tuple[int, int, str]]:
-    """Start, end and label. Most text has no cue, and compiles none of the patterns."""
-    lowered = text.lower()
+    """Start, end and label. Most lines have no cue, and most texts compile none of the patterns."""
+    at = 0
+    for line in text.split("\n"):
+        if _ANY_CUE.search(lowered := line.lower()):
+            yield from ((at + start, at + end, label) for start, end, label in _in_line(line, lowered))
+        at += len(line) + 1
+    for match in re.finditer(_AWS_SECRET, text):
+        if _looks_random(match[0], runs=12) and len(re.findall(r"[A-Z]", match[0])) >= 9:
+            yield *match.span(), "AWS secret key"
+
+
+def _in_line(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
     if "private key" in lowered:
         yield from ((*it.span(), "Private Key") for it in re.finditer(r"-*BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY", text))
     if any(cue in lowered for cue in _CUES):
@@ -65,9 +78,6 @@ def secrets_in_prose(text: str) -> Iterator[tuple[int, int, str]]:
         for match in re.finditer(pattern, text) if any(cue in lowered for cue in cues) else ():
             if not is_placeholder(match[1]) and not is_wording(match[1]):
                 yield *match.span(1), "Credential"
-    for match in re.finditer(_AWS_SECRET, text):
-        if _looks_random(match[0], runs=12) and len(re.findall(r"[A-Z]", match[0])) >= 9:
-            yield *match.span(), "AWS secret key"
 
 
 def is_placeholder(value: str) -> bool:

@@ -12,6 +12,7 @@ from linkgit.memory.body import read_body
 from linkgit.memory.inputs import READERS
 from linkgit.memory.model import Memory
 from linkgit.memory.names import name_of, slug
+from linkgit.memory.note import UNREADABLE
 from linkgit.memory.page import Page
 from linkgit.memory.rules import read_rule
 from linkgit.memory.values import Value, as_text
@@ -58,7 +59,7 @@ def read_memory(path: str, data: bytes, *, trust_link: bool = False) -> Memory:
 def unreadable(path: str, reason: str) -> Memory:
     """Stands for a file that could not be read, so that it can be reported, edited and forgotten."""
     name = name_of(path)
-    return Memory(_derived_id(name, ""), name, path, name, status="unreadable", faults=[("unreadable_page", reason)])
+    return Memory(_derived_id(name, ""), name, path, name, status="unreadable", faults=[(UNREADABLE, reason)])
 
 
 def own_id(data: bytes) -> str:

@@ -54,5 +54,5 @@ def suggest_rules(text: str) -> list[str]:
             ):
                 rules.append(f"ask command: {code.rstrip('*')}{'*' if ' ' in code else ' *'}")
             elif said in _FILE_VERBS and re.fullmatch(r"[\w.*/-]*[./][\w.*/-]*", code) and code.strip("*/."):
-                rules.append(f"ask {_FILE_VERBS[said]}: {code}{'**' * code.endswith('/')}")
+                rules.append(f"ask {_FILE_VERBS[said]}: {code}{'**' if code.endswith('/') else ''}")
     return list(dict.fromkeys(rules))[:MAX_RULES]

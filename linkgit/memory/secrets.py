@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from linkgit.memory.passwords import is_placeholder, is_wording, secrets_in_prose
@@ -29,6 +30,10 @@ _PREFIXED = (
 )
 # detect-secrets' patterns assume short lines; some take quadratic time on a long one.
 _WINDOW, _OVERLAP = 1536, 384
+# Whatever they match holds one of these, so only the text around these is put to them.
+_SUSPECT = re.compile(r"[\w/+=\\-]{20,}|://[^\s/@]*@|eyJ|AKC|AP[\dA-F]|PRIVATE KEY|_authToken|[xX][oO][xX]")
+_AROUND = 160
+_SLOW_SEPARATOR, _SEPARATOR = "(?: *)(?:=|:|:=|=>| +|::)(?: *)", "[ =:>]++"  # Theirs takes cubic time on spaces.
 
 
 class Secret(NamedTuple):
@@ -53,7 +58,13 @@ def library_patterns() -> list[Pattern]:
 
 class Scanner:
     def __init__(self, patterns: Iterable[Pattern]) -> None:
-        self._patterns = [(label, re.compile(source, flags)) for label, source, flags in patterns]
+        self._sources = list(patterns)
+
+    @cached_property
+    def _patterns(self) -> list[tuple[str, re.Pattern[str]]]:
+        return [
+            (label, re.compile(it.replace(_SLOW_SEPARATOR, _SEPARATOR), flags)) for label, it, flags in self._sources
+        ]
 
     def find(self, text: str) -> list[Secret]:
         """Every secret, in order, each covering its whole token or key block."""
@@ -77,15 +88,24 @@ class Scanner:
         return "".join(pieces) + text[kept_from:]
 
     def _known(self, text: str) -> Iterator[Secret]:
-        for offset in range(0, len(text), _WINDOW):
+        for start, end in _windows(text):
             for label, pattern in self._patterns:
-                for match in pattern.finditer(text, offset, offset + _WINDOW + _OVERLAP):
+                for match in pattern.finditer(text, start, end):
                     if label.startswith("Basic Auth") and is_placeholder(match[1]):
                         continue
                     if label.startswith("Artifactory") and not re.search(r"\d", match[0]):
                         continue  # It takes words such as APPLICATIONS and APACHEKAFKA for keys.
                     padding = len(match[0]) - len(match[0].lstrip())
                     yield Secret(match.start() + padding, match.start() + len(match[0].rstrip()), label)
+
+
+def _windows(text: str) -> Iterator[tuple[int, int]]:
+    spans: list[list[int]] = []
+    for suspect in _SUSPECT.finditer(text):
+        if not spans or suspect.start() - _AROUND > spans[-1][1]:
+            spans.append([max(0, suspect.start() - _AROUND), 0])
+        spans[-1][1] = suspect.end() + _AROUND
+    return ((at, min(at + _WINDOW + _OVERLAP, end)) for start, end in spans for at in range(start, end, _WINDOW))
 
 
 def _prefixed(text: str) -> Iterator[Secret]:

@@ -13,6 +13,7 @@ MAX_DEPTH = 16
 _YAML_MARKS = tuple("\"'[{&*!|>")
 _WORD = r"[A-Za-z][A-Za-z0-9_-]*"
 _WORD_LIST = re.compile(rf"\[\s*{_WORD}(?:\s*,\s*{_WORD})*\s*\]")
+_PLAINLY_QUOTED = re.compile(r'"[^"\\]*"')
 _COMMENT = re.compile(r"(?:^|(?<!\s)\s+)#.*")
 _YAML_KEYWORDS = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
 
@@ -37,7 +38,7 @@ def encode(value: Value, *, bare: bool = False) -> str:
         return "[" + ", ".join(encode(item, bare=True) for item in value) + "]"
     if bare and re.fullmatch(_WORD, value) and value.lower() not in _YAML_KEYWORDS:
         return value
-    return json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f]", lambda it: f"\\u{ord(it[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
 def as_text(value: Value) -> str:
@@ -46,7 +47,7 @@ def as_text(value: Value) -> str:
 
 def trailing_comment(line: str) -> str:
     """The comment after a one-line value, with the spaces before it."""
-    unquoted = re.sub(r"\"(?:[^\"\\]|\\.)*\"|'[^']*'", lambda quoted: "x" * len(quoted[0]), line)
+    unquoted = re.sub(r"(?<!\\)\"(?:[^\"\\]|\\.)*+\"|'[^']*+'", lambda quoted: "x" * len(quoted[0]), line)
     match = _COMMENT.search(unquoted)
     return line[match.start() :] if match else ""
 
@@ -55,6 +56,8 @@ def _decode_line(line: str) -> Value:
     if not line.startswith(_YAML_MARKS):
         text = _COMMENT.sub("", line)
         return "" if text in ("~", "null") else text
+    if _PLAINLY_QUOTED.fullmatch(line):
+        return line[1:-1]
     if _WORD_LIST.fullmatch(line):
         return [word.strip() for word in line[1:-1].split(",")]
     with suppress(ValueError):

@@ -74,7 +74,7 @@ def search_then(
     def caution(memory: Memory) -> str:
         if memory.id in reworded:
             return f"This is how it read on {day}; it has changed since."
-        return f"It was recorded later, on {memory.date_captured[:10]}." * (memory.date_captured > then.moment)
+        return f"It was recorded later, on {memory.date_captured[:10]}." if memory.date_captured > then.moment else ""
 
     hits = search(
         index, question, where, limit=limit, folder=folder, judge=judge_todays, by_time=by_time, meaning=meaning

@@ -6,12 +6,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from linkgit.display import CHARS_PER_TOKEN
 from linkgit.memory import dates
 from linkgit.memory.words import words
 from linkgit.ops import Result, Workspace, packet, semantic
 from linkgit.ops.brief import essentials
 from linkgit.ops.query import answer
-from linkgit.ops.recall import recall
+from linkgit.ops.recall import recall, recall_from
 from linkgit.store.index import Filter, reading
 from linkgit.store.layout import MARKDOWN
 from linkgit.store.project import find_project
@@ -28,16 +29,10 @@ def benchmark(workspace: Workspace, query: str = "", *, budget: str = "small", p
         rows = list(index.content_keys(Filter(find_project(workspace, project), served_on=dates.today())))
         sample = index.load(rng.sample(rows, min(len(rows), _SAMPLE)))
         count, paths = index.count(), [path for path in index.blobs() if path.lower().endswith(MARKDOWN)]
-    questions = {memory.id: _some_words(memory.text, rng) for memory in sample}
+        questions = {memory.id: _some_words(memory.text, rng) for memory in sample}
+        places = [_place_of(key, recall_from(index, asked, project=project)) for key, asked in questions.items()]
     query = query or next(iter(questions.values()), "agent memory")
     sent = answer(workspace, query, budget=budget, project=project)
-    places = [
-        next(
-            (at for at, hit in enumerate(recall(workspace, asked, project=project)["memories"], 1) if hit["id"] == key),
-            0,
-        )
-        for key, asked in questions.items()
-    ]
     return {
         "target": str(workspace.root),
         "query": query,
@@ -52,11 +47,16 @@ def benchmark(workspace: Workspace, query: str = "", *, budget: str = "small", p
         },
         "packet": {
             "count": sent["count"],
-            "tokens": len(packet.dumps(sent)) // packet.CHARS_PER_TOKEN,
-            "workspace_tokens": sum(_size(workspace, path) for path in paths) // packet.CHARS_PER_TOKEN,
+            "tokens": len(packet.dumps(sent)) // CHARS_PER_TOKEN,
+            "workspace_tokens": sum(_size(workspace, path) for path in paths) // CHARS_PER_TOKEN,
         },
         "self_test": {"asked": len(places), "first": places.count(1), "in_ten": len(places) - places.count(0)},
     }
+
+
+def _place_of(memory_id: str, recalled: Result) -> int:
+    """From 1; 0 if it is not there."""
+    return next((at for at, hit in enumerate(recalled["memories"], 1) if hit["id"] == memory_id), 0)
 
 
 def _some_words(text: str, rng: random.Random) -> str:

@@ -70,7 +70,7 @@ def consolidate(workspace: Workspace, *, limit: int = 50, project: str = "") -> 
         merges = _merge_candidates(index, scope)
     groups = defaultdict(list)
     for it in removable:
-        delete = workspace.command("delete-capture", it["path"], "--confirm")
+        delete = workspace.command("delete-capture", it["path"], confirm=True)
         groups[it["duplicate_of"]].append({"path": it["path"], "title": it["title"], "delete_command": delete})
     counts = {"pending_captures": waiting["total_count"], "needs_review_memories": review["review_count"]}
     is_backlog = waiting["total_count"] >= _CAPTURE_BACKLOG or review["review_count"] >= _REVIEW_BACKLOG
@@ -81,7 +81,7 @@ def consolidate(workspace: Workspace, *, limit: int = 50, project: str = "") -> 
         "backlog": counts | {"backlog": is_backlog, "command": workspace.command("review")},
         "duplicate_groups": [{"keep": {"path": keep}, "duplicates": group} for keep, group in groups.items() if keep],
         "duplicate_capture_count": len(removable),
-        "dedup_command": workspace.command("dedup-captures", "--confirm") if removable else "",
+        "dedup_command": workspace.command("dedup-captures", confirm=True) if removable else "",
         "recurring_themes": _recurring(workspace, captures)[:limit],
         "merge_candidates": merges[:limit],
         "captures": [
@@ -129,7 +129,7 @@ def _deduplicated(shelf: Shelf, *, apply: bool) -> Result:
         "removed": removed,
         "kept_count": len(kept),
         "removable_count": len(removable),
-        "next": shelf.workspace.command("dedup-captures", "--confirm") if removable and not apply else "",
+        "next": shelf.workspace.command("dedup-captures", confirm=True) if removable and not apply else "",
     }
 
 
@@ -156,7 +156,7 @@ def _recurring(workspace: Workspace, captures: list[Capture]) -> list[Result]:
         {
             "memory": scanner(workspace).redact(proposal.text),
             "conversations": proposals.conversations(proposal),
-            "accept_command": workspace.command("accept-capture", capture.path, "--index", str(number)),
+            "accept_command": workspace.command("accept-capture", capture.path, index=str(number)),
         }
         for capture in captures
         for number, proposal in capture.proposals.items()

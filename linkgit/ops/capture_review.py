@@ -103,13 +103,14 @@ def delete_capture(workspace: Workspace, capture: str, *, index: int | None = No
                 shelf.save(found)
         elif confirm:
             dismissed = _delete(shelf, path)
-    one = ["--index", str(index)] if index is not None else []
     return {
         "deleted": confirm,
         "path": path,
         "confirmation_required": not confirm,
         "dismissed_count": dismissed,
-        "next": "" if confirm else workspace.command("delete-capture", path, *one, "--confirm"),
+        "next": ""
+        if confirm
+        else workspace.command("delete-capture", path, index="" if index is None else str(index), confirm=True),
     }
 
 
@@ -122,7 +123,7 @@ def delete_all_captures(workspace: Workspace, *, confirm: bool = False) -> Resul
         "count": len(paths),
         "confirmation_required": bool(paths) and not confirm,
         "dismissed_count": dismissed,
-        "next": workspace.command("delete-capture", "--all", "--confirm") if paths and not confirm else "",
+        "next": workspace.command("delete-capture", all=True, confirm=True) if paths and not confirm else "",
     }
 
 

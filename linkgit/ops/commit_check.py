@@ -57,11 +57,7 @@ def _memories(workspace: Workspace, repo: str, touched: Touched) -> list[Memory]
         return []
     where = Filter(find_project(workspace, "", repo), served_on=dates.today(), names_code=not touched.has_manifest)
     with reading(workspace) as index:
-        return [
-            it
-            for it in index.memories(where)
-            if touched.is_named_in(it.text) or any(map(touched.has_anchor, it.anchors))
-        ]
+        return index.matching(where, lambda text, paths: touched.is_named_in(text) or any(map(touched.reaches, paths)))
 
 
 def _in_memories(code: Code, touched: Touched, memories: Sequence[Memory]) -> list[tuple[str, Outcome]]:

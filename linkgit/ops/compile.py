@@ -56,15 +56,17 @@ def compile_memories(
     settings = _settings(found.settings._replace(name=name), disk, targets, may_detect=has_workspace)
     planned = plan(disk, found, reconciled.record._replace(settings=settings))
     warnings = list(advice.warnings(disk, planned, is_first=not found.exists()))
-    warnings += (
-        advice.clashes(reconciled.record) if reconciled.record.entries != found.entries or planned.changes else ()
+    if reconciled.record.entries != found.entries or planned.changes:
+        warnings += advice.clashes(reconciled.record)
+    mended = [problem for key, problem in found.problems.items() if key in reconciled.record.entries]
+    warnings += [f"{it.cause} Compiling in this workspace writes it again." for it in mended]
+    named_repo = "" if repo == "." else str(root)
+    command = workspace.command(
+        "compile", repo=named_repo, targets=targets, project=project, include_private=include_private
     )
-    flags = {"--repo": "" if repo == "." else str(root), "--targets": targets, "--project": project}
-    options = [word for flag, value in flags.items() if value for word in (flag, value)]
-    command = workspace.command("compile", *options, *["--include-private"] * include_private)
     if mode == "write":
         ours = _ours(planned, memories)
-        news = [it for it in ours if reconciled.record.entries[it.id] != found.entries.get(it.id)]
+        news = [it for it in ours if reconciled.record.entries.get(it.id) != found.entries.get(it.id)]
         if private := [memory.text for memory in news if memory.visibility == "private"]:
             actor.needs_person("\n\n".join([f"Write these private memories into {root}?", *private]), command)
         disk.apply(planned.changes)

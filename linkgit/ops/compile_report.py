@@ -3,17 +3,18 @@
 from linkgit.compile.plan import Change, Plan
 from linkgit.compile.reconcile import Reconciled
 from linkgit.compile.render import Output
+from linkgit.display import CHARS_PER_TOKEN
 from linkgit.memory.model import Memory
 from linkgit.memory.names import slug
 from linkgit.ops import Result
 from linkgit.store.project import RECORD
 
-_CHARS_PER_TOKEN = 4
 _UNITS = {"bytes": "bytes", "characters": "chars", "lines": "lines"}
 
 
 def report(plan: Plan, reconciled: Reconciled, memories: list[Memory], *, with_diff: bool) -> Result:
     own, entries = {memory.id: memory.name for memory in memories}, reconciled.record.entries
+    entries = entries | (plan.rendering.entries if plan.rendering else {})
 
     def name(memory_id: str) -> str:
         return own.get(memory_id) or slug(entries[memory_id].title) or memory_id
@@ -61,5 +62,5 @@ def _budget(path: str, output: Output) -> Result:
         for unit, key in _UNITS.items()
     }
     sizes = {"bytes": len(text.encode()), "chars": len(text), "lines": len(text.splitlines())}
-    tokens = -(-len(output.generated.encode()) // _CHARS_PER_TOKEN)
+    tokens = -(-len(output.generated.encode()) // CHARS_PER_TOKEN)
     return {"target": output.target, "path": path, "memories": len(output.ids), "tokens": tokens, **sizes, **limits}

@@ -35,11 +35,6 @@ class Where(NamedTuple):
         root = find_repository(Workspace.find(), self.repo)[0] if self.repo else None
         return Site.of(agent, root, config=self.config, hooks=self.hooks_settings)
 
-    def flags(self) -> list[str]:
-        return [
-            word for key, value in self._asdict().items() if value for word in (f"--{key}".replace("_", "-"), value)
-        ]
-
 
 USER = Where()
 
@@ -73,9 +68,8 @@ def connect(
         wiring.notes += filter(None, [site.agent.advice, _machine_bound_note(workspace, where)])
     wiring.notes += filter(None, [_launch_note(launch)])
 
-    flags = [*where.flags(), *["--python", python] * bool(python), *["--hooks"] * hooks, "--write"]
-    again = workspace.command("connect", site.agent.name, *flags)
-    verify = workspace.command("verify-mcp", site.agent.name, *where.flags())
+    again = workspace.command("connect", site.agent.name, **where._asdict(), python=python, hooks=hooks, write=True)
+    verify = workspace.command("verify-mcp", site.agent.name, **where._asdict())
     snippet = (TomlDocument if site.agent.is_toml else JsonDocument)("", set())
     server_entry.add(snippet, site.agent, launch.server())
     return _report(wiring, verify if write else again) | {
@@ -90,7 +84,7 @@ def disconnect(agent: str, where: Where = USER, *, write: bool = False) -> Resul
     """Remove our server, hooks and skills, or Link's server and hooks. The workspace is not touched."""
     wiring = Wiring(where.site(agent), write=write)
     wiring.disconnect()
-    again = Workspace.find().command("disconnect", wiring.agent.name, *where.flags(), "--write")
+    again = Workspace.find().command("disconnect", wiring.agent.name, **where._asdict(), write=True)
     return _report(wiring, "" if write else again) | {"found": any(step.action for step in wiring.steps)}
 
 

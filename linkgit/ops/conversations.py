@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from linkgit.capture.own_words import without_controls
-from linkgit.errors import LinkError, NotFound
+from linkgit.errors import LinkError, NotFound, reason_for
 from linkgit.memory.claim import shorten, tidy
 from linkgit.memory.names import name_of, slug
 from linkgit.memory.note_reading import body_of, open_note
@@ -34,18 +34,16 @@ def import_conversations(workspace: Workspace, path: str) -> Result:
             f"There is no file or folder {path}.", "Claude Code keeps its transcripts in ~/.claude/projects."
         )
     result: Result = {"imported": [], "unchanged": [], "read_errors": []}
-    for talk in talks_at(place):
-        workspace.report(f"Reading: conversation {sum(map(len, result.values())) + 1:,}")
+    for talk in workspace.counting("Reading conversations", list(talks_at(place))):
         try:
             if not talk.place.is_relative_to(workspace.root / CONVERSATIONS) and (kept := _keep(workspace, talk)):
                 result[kept[0]].append(kept[1])
         except (LinkError, OSError) as error:
-            result["read_errors"].append({"path": str(talk.place), "reason": " ".join(str(error).split())})
-    workspace.report("")
+            result["read_errors"].append({"path": str(talk.place), "reason": reason_for(error)})
     if not any(result.values()):
         hint = "It may be an agent's transcript, or a folder with a JSON file for each message or a conversation.md."
         raise LinkError(f"No conversation was found in {place}.", hint)
-    return result | {"next": workspace.command("search", "WORDS", "--conversations")}
+    return result | {"next": workspace.command("search", "WORDS", conversations=True)}
 
 
 def list_conversations(workspace: Workspace, *, limit: int = 20, offset: int = 0) -> Result:
@@ -79,7 +77,7 @@ def _keep(workspace: Workspace, talk: Talk) -> tuple[str, str] | None:
     day, written, title = datetime.fromtimestamp(max(it.st_mtime for it in stats), UTC).date(), [], ""
     for number, (opening, text) in enumerate(_parts(talk, screen), 1):
         title = title or opening
-        file = folder / f"{day}-talk-{key}{f'-part-{number}' * (number > 1)}.md"
+        file = folder / (f"{day}-talk-{key}-part-{number}.md" if number > 1 else f"{day}-talk-{key}.md")
         fields = {
             "title": title,
             "type": "conversation",

@@ -68,17 +68,17 @@ def demo(workspace: Workspace, *, force: bool = False) -> Result:
     _commit(code, _AUTH.format(3600), "Let tokens last an hour")
     sandbox.seal(workspace, "demo")
     commands = [
-        ("log",),
-        ("stale", "--repo", str(code)),
-        ("review",),
-        ("search", "checkout outage"),
-        ("serve", "--repo", str(code)),
+        workspace.command("log"),
+        workspace.command("stale", repo=str(code)),
+        workspace.command("review"),
+        workspace.command("search", "checkout outage"),
+        workspace.command("serve", repo=str(code)),
     ]
     return {
         "target": str(workspace.root),
         "created": True,
         "code_repository": str(code),
-        "commands": [workspace.command(*words) for words in commands],
+        "commands": commands,
     }
 
 

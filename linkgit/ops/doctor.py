@@ -7,6 +7,7 @@ import stat
 from collections.abc import Iterator
 
 from linkgit import __version__
+from linkgit.errors import LinkError
 from linkgit.ops import Actor, Result, Workspace, semantic
 from linkgit.ops.ingest_status import ingest_status
 from linkgit.ops.onboarding import connections
@@ -14,6 +15,7 @@ from linkgit.ops.operations import operations
 from linkgit.ops.status import reindex, status
 from linkgit.ops.sync import private_paths
 from linkgit.ops.sync_status import sync_status
+from linkgit.settings import config_file, configured
 from linkgit.store import git
 from linkgit.store.hand_edits import edited_paths
 from linkgit.store.index import reading
@@ -89,7 +91,7 @@ def _in_pages(workspace: Workspace, state: Result) -> Iterator[Result]:
 
 
 def _in_repository(workspace: Workspace) -> Iterator[Result]:
-    fix, repo = workspace.command("doctor", "--fix"), git.open_repository(workspace)
+    fix, repo = workspace.command("doctor", fix=True), git.open_repository(workspace)
     if repo is None or "linkgit" not in workspace.marker():
         yield _problem("warning", "not_adopted", "The workspace has no history of ours yet.", fix)
         return
@@ -107,6 +109,10 @@ def _in_repository(workspace: Workspace) -> Iterator[Result]:
 
 
 def _on_this_machine(workspace: Workspace) -> Iterator[Result]:
+    try:
+        configured("workspace")
+    except LinkError as error:
+        yield _problem("error", "config", error.cause, f"$EDITOR {shlex.quote(config_file())}")
     if not shutil.which("git"):
         yield _problem(
             "warning", "no_git", "Sync and stale checks need git, which is not on the PATH.", "git --version"
@@ -116,12 +122,12 @@ def _on_this_machine(workspace: Workspace) -> Iterator[Result]:
             "warning",
             "readable",
             "Other users of this machine may read the workspace.",
-            workspace.command("doctor", "--fix"),
+            workspace.command("doctor", fix=True),
         )
-    for error in semantic.status(workspace)["errors"]:
-        yield _problem("warning", "model", error, workspace.command("semantic", "--setup"))
+    for fault in semantic.status(workspace)["errors"]:
+        yield _problem("warning", "model", fault, workspace.command("semantic", setup=True))
     for it in (it for it in connections() if it["fault"] and workspace.is_default()):
-        connect = workspace.command("connect", it["agent"], "--write")
+        connect = workspace.command("connect", it["agent"], write=True)
         yield _problem("warning", "agent", f"{it['display_name']} {it['fault']}.", connect)
 
 

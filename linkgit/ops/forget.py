@@ -1,7 +1,5 @@
 """Erasing a memory, history included."""
 
-import json
-
 from linkgit.compile.ledger import compiled_into
 from linkgit.errors import NotFound
 from linkgit.memory import dates
@@ -10,12 +8,13 @@ from linkgit.memory.names import fold
 from linkgit.ops import Actor, Result, Workspace, records
 from linkgit.ops.lookup import find
 from linkgit.store import database, git
-from linkgit.store.erase import begin_erasing, finish_erasing
+from linkgit.store.erase import erase
 from linkgit.store.history import deleted_memories
 from linkgit.store.index import Index, reading
-from linkgit.store.layout import LOCAL_INBOX, rules_path, team_path, tombstone_path
+from linkgit.store.layout import LOCAL_INBOX, team_path
 from linkgit.store.patterns import scanner
 from linkgit.store.recovery import excluding_sync
+from linkgit.store.tombstones import Tombstone
 from linkgit.store.transaction import transaction
 
 
@@ -24,7 +23,7 @@ def forget(workspace: Workspace, identifier: str, actor: Actor, *, confirm: bool
     if not confirm:
         with reading(workspace) as index:
             memory, *_ = _targets(index, identifier, exact=False)
-        command = workspace.command("forget-memory", memory.name, "--confirm")
+        command = workspace.command("forget-memory", memory.name, confirm=True)
         return {
             "forgotten": False,
             "found": True,
@@ -36,21 +35,12 @@ def forget(workspace: Workspace, identifier: str, actor: Actor, *, confirm: bool
     with excluding_sync(workspace), transaction(workspace, actor) as tx:
         memory, *earlier = _targets(tx.index, identifier, exact=True)
         question = f"Erase {memory.name} for good, with its history?\n\n{scanner(workspace).redact(memory.text)}"
-        actor.needs_person(question, workspace.command("forget-memory", memory.name, "--confirm"))
+        actor.needs_person(question, workspace.command("forget-memory", memory.name, confirm=True))
         ids = list(dict.fromkeys(it.id for it in (memory, *earlier)))
-        is_a_copy = bool(memory.imported_from)
-        for page in tx.index.having("id", memory.id):
-            tx.write(page.path, None)
-        for memory_id in ids:
-            tombstone = {"id": memory_id, "forgotten_at": dates.now()} | ({"imported": True} if is_a_copy else {})
-            tx.write(tombstone_path(memory_id), (json.dumps(tombstone) + "\n").encode())
-            tx.write(rules_path(memory_id), None)
-        begin_erasing(workspace, ids)
-        tx.commit("forget", memory.id, ids)
-        with tx.index.closed():
-            if memory.path.startswith(LOCAL_INBOX):
+        unreached = erase(tx, {it: Tombstone(it, dates.now(), bool(memory.imported_from)).to_bytes() for it in ids})
+        if memory.path.startswith(LOCAL_INBOX):
+            with tx.index.closed():
                 database.discard(workspace)  # It has no history, from which the erasure would learn of it.
-            unreached = finish_erasing(workspace, tx.repo)
         for name in tx.repo.remotes.names():
             unreached[f"git remote {name}"] = (
                 f"holds it until the next `{workspace.command('sync')}`, then unreachable until its own `git gc`"
@@ -59,7 +49,7 @@ def forget(workspace: Workspace, identifier: str, actor: Actor, *, confirm: bool
             unreached["the team's repository"] = "keeps it in its history; team-sync takes back what you shared"
         for repo, compiled in compiled_into(workspace).items():
             if not set(ids).isdisjoint(compiled):
-                command = workspace.command("compile", "--repo", repo)
+                command = workspace.command("compile", repo=repo)
                 unreached[repo] = f"holds it until `{command}`, and in its history if it was committed"
     return {
         "forgotten": True,

@@ -15,7 +15,7 @@ def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool 
     """For all the repository's worktrees. Installing again only changes the settings."""
     checkout = Checkout.required(repo)
     hooks = Hooks.of(checkout)
-    settings = {"PYTHON": python, "WORKSPACE": str(workspace.root), "OPTIONS": "--strict" * strict}
+    settings = {"PYTHON": python, "WORKSPACE": str(workspace.root), "OPTIONS": "--strict" if strict else ""}
     script = re.sub(r"@([A-Z]+)@", lambda name: shlex.quote(settings[name[1]]), templates.read("git-hook.sh"))
     for event in EVENTS:
         hooks.add(event)
@@ -27,7 +27,7 @@ def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool 
             "The hooks are in your working tree. Our lines are safe to commit: elsewhere they do nothing."
         )
     if any(checkout.top.glob("*lefthook*.*")):
-        cure = f"add a pre-commit job to its configuration that runs: lnk hook pre-commit{' --strict' * strict}"
+        cure = f"add a pre-commit job to its configuration that runs: lnk hook pre-commit {settings['OPTIONS']}".strip()
         result["notes"].append(f"Lefthook rewrites the hooks when its configuration changes. To be safe, {cure}")
     if not workspace.exists():
         result["notes"].append(f"There is no workspace at {workspace.root} yet, so only instruction files are checked.")

@@ -1,11 +1,11 @@
 """Handoffs: a note for the next session, on any agent, that expires by itself and never becomes a memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from linkgit.errors import LinkError, NotFound
+from linkgit.errors import LinkError, NotFound, reason_for
 from linkgit.memory import dates
 from linkgit.memory.claim import shorten, title_of
 from linkgit.memory.project import Project
@@ -61,13 +61,13 @@ def hand_off(
     write_flushed(
         file, Page().with_fields({key: value for key, value in fields.items() if value}).with_body(body).to_bytes()
     )
-    return next(it for it in _pending(workspace, tidying=True) if it["absolute_path"] == str(file))
+    return next(it for it in _pending(workspace, tidying=True)[0] if it["absolute_path"] == str(file))
 
 
 def handoffs(workspace: Workspace, *, clear: str = "") -> Result:
     """Every project's, newest first. `clear` is the file name of one to delete, or the start of it."""
     workspace.require()
-    pending = list(_pending(workspace, tidying=True))
+    pending, unreadable = _pending(workspace, tidying=True)
     cleared = [it for it in pending if clear and Path(it["path"]).name.startswith(Path(clear).name or "/")]
     if clear and len(cleared) != 1:
         cause = f"{'More than one' if cleared else 'No'} handoff is called {clear}."
@@ -75,14 +75,19 @@ def handoffs(workspace: Workspace, *, clear: str = "") -> Result:
     for handoff in cleared:
         Path(handoff["absolute_path"]).unlink()
         pending.remove(handoff)
-    return {"count": len(pending), "handoffs": pending, "cleared": [it["path"] for it in cleared]}
+    return {
+        "count": len(pending),
+        "handoffs": pending,
+        "cleared": [it["path"] for it in cleared],
+        "unreadable": unreadable,
+    }
 
 
 def handoff_for(workspace: Workspace, project: Project, folder: str = ".") -> Result | None:
     """The newest of this branch, else of this project, else of those left outside any. It counts the `others`."""
     pending = [
         it
-        for it in _pending(workspace)
+        for it in _pending(workspace)[0]
         if not it["project"] or (project.name and project.includes(it["project"], it["project_marks"]))
     ]
     if not pending:
@@ -91,14 +96,19 @@ def handoff_for(workspace: Workspace, project: Project, folder: str = ".") -> Re
     return min(pending, key=lambda it: (not it["project"], it["branch"] != branch)) | {"others": len(pending) - 1}
 
 
-def _pending(workspace: Workspace, *, tidying: bool = False) -> Iterator[Result]:
-    for file in sorted((workspace.root / HANDOFFS).glob("*.md"), reverse=True):
-        with suppress(LinkError, OSError, ValueError):  # One that cannot be read is passed over, and kept.
-            handoff = _read(workspace, file)
-            if handoff["expires_at"] > dates.now():
-                yield handoff
+def _pending(workspace: Workspace, *, tidying: bool = False) -> tuple[list[Result], list[Result]]:
+    """Those that have not expired, and those that cannot be read, which are kept."""
+    pending, unreadable = [], []
+    for file in sorted((workspace.root / HANDOFFS).glob("*.[mM][dD]"), reverse=True):
+        try:
+            if (handoff := _read(workspace, file))["expires_at"] > dates.now():
+                pending.append(handoff)
             elif tidying:
                 file.unlink()
+        except (LinkError, OSError, ValueError) as error:
+            reason = "Its dates cannot be read." if isinstance(error, ValueError) else reason_for(error)
+            unreadable.append({"path": HANDOFFS + file.name, "reason": reason})
+    return pending, unreadable
 
 
 def _read(workspace: Workspace, file: Path) -> Result:
@@ -118,11 +128,10 @@ def _read(workspace: Workspace, file: Path) -> Result:
     }
     body = redact(page.body.replace("\r\n", "\n").split("## Where I Left Off", 1)[-1].strip())
     note, _, steps = body.partition("\n## Next Steps\n")
-    state = [f"Branch: {said['branch']}"] * bool(said["branch"]) + [
-        f"Changed: {', '.join(lists['changed_files'])}"
-    ] * bool(lists["changed_files"])
+    facts = {"Branch": said["branch"], "Changed": ", ".join(lists["changed_files"])}
+    state = [f"{label}: {fact}" for label, fact in facts.items() if fact]
     ending = [shorten(part, 400) for part in (steps.strip() and f"Next:\n{steps.strip()}", *state) if part]
-    opening = [said["title"]] * (not note.startswith(said["title"].removesuffix("...")))
+    opening = [said["title"]] if not note.startswith(said["title"].removesuffix("...")) else []
     room = _SUMMARY_CHARS - sum(map(len, [*opening, *ending]))
     return {
         "path": f"{HANDOFFS}{file.name}",
@@ -133,7 +142,7 @@ def _read(workspace: Workspace, file: Path) -> Result:
         "injection_warnings": injection_labels("\n".join([*opening, said["source"], body, *state])),
         "body": body,
         "summary": "\n".join([*opening, shorten(note.strip(), max(200, room)), *ending]),
-        "clear": workspace.command("handoffs", "--clear", file.name),
+        "clear": workspace.command("handoffs", clear=file.name),
     }
 
 
@@ -145,6 +154,6 @@ def _work_in_progress(folder: str) -> tuple[str, list[str]]:
     with suppress(LinkError):
         tree = Tree(Git((checkout := Checkout.required(folder)).top))
         changed = [it.encode(errors="replace").decode() for it in sorted(tree.uncommitted) if it.isprintable()]
-        more = [f"and {len(changed) - _MOST_FILES} more"] * (len(changed) > _MOST_FILES)
+        more = [f"and {len(changed) - _MOST_FILES} more"] if len(changed) > _MOST_FILES else []
         return checkout.branch, changed[:_MOST_FILES] + more
     return "", []

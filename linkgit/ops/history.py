@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from linkgit.memory.model import Memory
+from linkgit.memory.names import name_of
 from linkgit.ops import Result, Workspace
 from linkgit.ops.lookup import find
 from linkgit.store import git
 from linkgit.store.history import Event, events, versions
 from linkgit.store.index import reading
-from linkgit.store.layout import is_memory
+from linkgit.store.layout import is_in_graph, is_memory
 from linkgit.store.link_log import LinkEntry, read_link_log
+from linkgit.store.message import summarise
 
 _MOST_PATHS = 20
 # `memory-log` calls operations by their commands' names, as Link's log does.
@@ -23,14 +25,14 @@ def log(workspace: Workspace, identifier: str = "", *, limit: int = 50, with_pat
     """The changes to one memory, or to all, newest first. Link's log continues where the commits begin."""
     with reading(workspace) as index:
         memory = find(index, identifier) if identifier else None
-    entries = list(islice(_entries(workspace, memory, with_paths), limit))
+    entries = list(islice(_entries(workspace, memory, with_paths=with_paths), limit))
     return {"name": memory.name if memory else "", "count": len(entries), "entries": entries}
 
 
 def memory_log(workspace: Workspace, *, limit: int = 50, include_captures: bool = True) -> Result:
     """The latest changes, oldest first, in the form that Link gave them."""
     workspace.require()
-    found = (entry for entry in _entries(workspace, None) if entry["operation"] != "init")
+    found = (entry for entry in _entries(workspace, None, with_notes=False) if entry["operation"] != "init")
     wanted = (entry for entry in found if include_captures or entry["category"] != "capture")
     entries = [it | {"operation": _LINK_NAMES.get(it["operation"], it["operation"])} for it in islice(wanted, limit)]
     return {
@@ -43,17 +45,21 @@ def memory_log(workspace: Workspace, *, limit: int = 50, include_captures: bool 
     }
 
 
-def _entries(workspace: Workspace, memory: Memory | None, with_paths: bool = True) -> Iterator[Result]:
+def _entries(
+    workspace: Workspace, memory: Memory | None, *, with_paths: bool = True, with_notes: bool = True
+) -> Iterator[Result]:
     repo = git.open_repository(workspace)
     if memory:
         yield from (_commit_entry(version.event, [version.path]) for version in versions(repo, memory))
     else:
         for event in events(repo):
-            changes = event.changes() if with_paths else []
-            yield _commit_entry(event, [change.path for change in changes if is_memory(change.path)])
-    for entry in reversed(read_link_log(workspace)):
-        if not memory or memory.path in entry.paths:
-            yield _link_entry(entry)
+            pages = [change.path for change in event.changes() if is_in_graph(change.path)] if with_paths else []
+            entry = _commit_entry(event, memories := list(filter(is_memory, pages)))
+            if with_notes or pages == memories or event.message.operation == "adopt":
+                yield entry
+            elif memories:  # Its subject may name a note, which may be another agent's.
+                yield entry | {"description": summarise(list(map(name_of, memories)))}
+    yield from (_link_entry(it) for it in reversed(read_link_log(workspace)) if not memory or memory.path in it.paths)
 
 
 def _commit_entry(event: Event, paths: list[str]) -> Result:

@@ -9,7 +9,7 @@ from linkgit.capture.conversation import Reading
 from linkgit.capture.document import read_document
 from linkgit.capture.own_words import without_controls
 from linkgit.capture.sources import TOOLS, Source, sources_of
-from linkgit.errors import LinkError
+from linkgit.errors import LinkError, reason_for
 from linkgit.memory.inputs import check_line
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.capture import Origin, ensure_workspace, project_of, read_text, store
@@ -42,7 +42,7 @@ def import_files(
         try:
             text = _text_of(source, root if not file else None)
         except (LinkError, OSError) as error:
-            rejected.append({"path": str(source.file), "reason": " ".join(str(error).split())})
+            rejected.append({"path": str(source.file), "reason": reason_for(error)})
         else:
             units.append(_import(workspace, tool, source, text, project))
     total = sum(unit["proposals"] for unit in units)

@@ -14,6 +14,7 @@ from pathlib import Path
 from linkgit.errors import LinkError
 from linkgit.memory.injection import injection_labels
 from linkgit.memory.names import free_name
+from linkgit.memory.note_reading import open_note
 from linkgit.memory.page import readable
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.store.files import MAX_FILE_BYTES, read_file
@@ -23,7 +24,16 @@ from linkgit.store.transaction import transaction
 from linkgit.sync.screen import redacted
 from linkgit.wiki.raw_files import VAULT_MARK, files_under
 
-_OUTCOMES = ("imported", "unchanged", "skipped_existing", "kept_in_raw", "redacted", "flagged", "read_errors")
+_OUTCOMES = (
+    "imported",
+    "unchanged",
+    "skipped_existing",
+    "kept_in_raw",
+    "redacted",
+    "flagged",
+    "unreadable",
+    "read_errors",
+)
 
 
 def import_vault(
@@ -47,15 +57,12 @@ def import_vault(
     name = free_name(root.name, lambda it: _origin(workspace, f"raw/{kind}/{it}/") not in ("", str(root)))
     run = _Import(workspace, root, kind, name, overwrite=overwrite, allow_secret=allow_secret)
     if dry_run:
-        run.plan(files, lambda path: read_file(workspace.root / path), limit)
+        run.go(files, lambda path: read_file(workspace.root / path), lambda path, data: None, limit)
     else:
         with transaction(workspace, actor, create=workspace.is_default()) as tx:
-            for path, data in run.plan(files, tx.read, limit).items():
-                tx.write(path, data)
-            workspace.report("Committing")
+            run.go(files, tx.read, tx.write, limit)
             tx.commit("import", f"{kind} vault {name}", [])
             run.copy_to_raw()
-        workspace.report("")
     return {
         "status": "ok",
         "target": str(workspace.root),
@@ -87,25 +94,25 @@ class _Import:
         self._is_repeat = False
         self.outcomes: dict[str, list[Result]] = defaultdict(list)
 
-    def plan(self, files: list[Path], read: Callable[[str], bytes | None], limit: int) -> dict[str, bytes]:
-        pages: dict[str, bytes] = {}
+    def go(
+        self, files: list[Path], read: Callable[[str], bytes | None], write: Callable[[str, bytes], None], limit: int
+    ) -> None:
         places = (self._workspace.root / self._place(file.relative_to(self._root).as_posix()) for file in files)
         self._is_repeat = any(map(os.path.exists, places))
-        for done, file in enumerate(files):
-            self._workspace.report(f"Reading: {done:,} of {len(files):,} files")
+        for file in self._workspace.counting("Reading files", files):
             inner = file.relative_to(self._root).as_posix()
             item = {"path": inner.encode(errors="replace").decode()}
             try:
-                if limit > 0 and (page := self._page(file, inner, read, item)):
-                    pages[page[0]] = page[1]
-                    limit -= inner.lower().endswith(MARKDOWN)
+                page = self._page(file, inner, read, item) if limit > 0 else None
             except OSError as error:
                 self.outcomes["read_errors"].append(item | {"reason": error.strerror})
-        self._workspace.report("")
-        return pages
+                continue
+            if page:
+                write(*page)
+                limit -= inner.lower().endswith(MARKDOWN)
 
     def copy_to_raw(self) -> None:
-        for file in self._to_copy:
+        for file in self._workspace.counting("Copying to raw/", self._to_copy):
             copy = self._workspace.root / self.raw / file.relative_to(self._root)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
@@ -142,12 +149,15 @@ class _Import:
         ):
             self.outcomes["unchanged" if earlier == data else "skipped_existing"].append(item | {"page": path})
             return None
-        self._to_copy += [file] * (is_text and earlier != data)
+        if is_text and earlier != data:
+            self._to_copy.append(file)
         self.outcomes["unchanged" if old == page else "imported"].append(item | {"page": path})
         return None if old == page else (path, page)
 
     def _screened(self, data: bytes, item: Result | None = None) -> bytes:
         screen, text = scanner(self._workspace), readable(data)
+        for _, reason in open_note(data)[1] if item else ():
+            self.outcomes["unreadable"].append({**(item or {}), "reason": reason})
         if item and (warnings := injection_labels(text)):
             self.outcomes["flagged"].append(item | {"labels": warnings})
         if self._allow_secret or not (labels := screen.labels(text)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from linkgit.errors import LinkError
+from linkgit.errors import LinkError, reason_for
 from linkgit.memory.injection import injection_labels
 from linkgit.memory.names import free_name, name_of, slug
 from linkgit.memory.values import as_text
@@ -15,9 +15,9 @@ from linkgit.store.index import Index, reading
 from linkgit.store.layout import is_safe
 from linkgit.store.patterns import scanner
 from linkgit.store.transaction import transaction
-from linkgit.wiki.adapters import ADAPTERS, BY_SUFFIX
+from linkgit.wiki.adapters import ADAPTERS, BY_SUFFIX, check_size
 from linkgit.wiki.raw_files import SEEDS, files_under, looks_like_credentials, sources_in
-from linkgit.wiki.source_pages import SOURCES, check_size, is_untouched, source_page
+from linkgit.wiki.source_pages import SOURCES, is_untouched, source_page
 
 
 class Options(NamedTuple):
@@ -48,10 +48,6 @@ def ingest(
                 tx.write(path, data)
             tx.commit("ingest", scanner(workspace).redact(top), [])
     changed = sum(change["action"] != "unchanged" for change in plan.changes)
-    flags = ["--adapter", options.adapter] * bool(options.adapter) + ["--prune"] * options.prune
-    flags += [word for it in options.exclude for word in ("--exclude", it)] + [
-        "--replace-unmanaged"
-    ] * options.replace_unmanaged
     return {
         "source": top,
         "adapter": options.adapter,
@@ -60,7 +56,7 @@ def ingest(
         "output_count": len(plan.changes),
         "changed_count": changed,
         **{key: getattr(plan, key) for key in ("changes", "conflicts", "errors", "left_over", "warnings")},
-        "next": workspace.command("ingest", source, *flags, "--apply") if changed and not apply else "",
+        "next": workspace.command("ingest", source, **options._asdict(), apply=True) if changed and not apply else "",
     }
 
 
@@ -99,6 +95,7 @@ class _Plan:
         made = [it for it in map(graph.note, graph.rows("cites")) if it.raw_hash]
         self._made_from = {it.path: it.cites[0] for it in made}
         self._ingested = {it.raw_hash for it in made}
+        self._groups: set[str] = set()
         self._excluded = {slug(group) for group in options.exclude}
         self.writes: dict[str, bytes | None] = {}
         self.changes: list[Result] = []
@@ -108,18 +105,14 @@ class _Plan:
         self.left_over: list[str] = []
 
     def made(self, top: str, files: dict[str, Path]) -> "_Plan":
-        for done, (raw_path, file) in enumerate(files.items()):
-            self._workspace.report(f"Reading: {done:,} of {len(files):,} files")
+        for raw_path, file in self._workspace.counting("Reading files", files.items()):
             try:
                 self._add(raw_path, file)
             except (LinkError, OSError) as error:
-                reason = (
-                    " ".join(str(error).split())
-                    if isinstance(error, LinkError)
-                    else f"It was not read: {error.strerror}."
-                )
-                self.errors.append({"path": raw_path.encode(errors="replace").decode(), "reason": reason})
-        self._workspace.report("")
+                self.errors.append({"path": raw_path.encode(errors="replace").decode(), "reason": reason_for(error)})
+        if unknown := sorted(self._excluded - self._groups):
+            hint = f"Its groups: {', '.join(sorted(self._groups)) or 'none'}."
+            raise LinkError(f'{top} has no group "{unknown[0]}" to leave out, so nothing was done.', hint)
         kept = {it["path"] for it in (*self.changes, *self.conflicts)}
         failed = {it["path"] for it in self.errors}
         for path, raw_path in list(self._made_from.items()):
@@ -169,7 +162,9 @@ class _Plan:
         return self._read(_origin_of(raw_path)) == os.fsencode(file) and blob_id(copy) in self._ingested
 
     def _is_excluded(self, group: str) -> bool:
-        return bool(group) and not self._excluded.isdisjoint((slug(group), slug(group.partition(" / ")[0])))
+        names = {slug(group), slug(group.partition(" / ")[0])} - {""}
+        self._groups |= names
+        return not self._excluded.isdisjoint(names)
 
     def _place(self, title: str, raw_path: str, taken: set[str]) -> str:
         def is_taken(name: str) -> bool:

@@ -18,7 +18,7 @@ def check_instructions(
     workspace: Workspace, checkout: Checkout, *, project: str, fix: bool
 ) -> tuple[Result, list[str] | None]:
     """The result, and the files that it rests on; None if one of them changed meanwhile."""
-    with Code(checkout) as code:
+    with workspace.doing("Checking against the code"), Code(checkout) as code:
         files = instruction_files(code)
         if files:
             code.history.read_ahead()
@@ -26,8 +26,10 @@ def check_instructions(
     if fix:
         from linkgit.ops.stale_fix import fix_files
 
-        if fixed := fix_files(checkout, results):
-            return check_instructions(workspace, checkout, project=project, fix=False)[0] | {"fixed": fixed}, None
+        fixed, unfixed = fix_files(checkout, results)
+        if fixed or unfixed:
+            after, _ = check_instructions(workspace, checkout, project=project, fix=False)
+            return after | {"fixed": fixed, "not_fixed": unfixed}, None
     found = stale_findings(results)
     found += [
         *reach.oversize(files),
@@ -42,6 +44,7 @@ def check_instructions(
         "flagged": sum(finding["severity"] != "guidance" for finding in found),
         "unchecked": sorted(_unchecked(files, results), key=lambda it: (it["file"], it["line"])),
         "fixed": [],
+        "not_fixed": [],
         "contradiction_model": False,
     }
     witnesses = sorted(
@@ -69,7 +72,8 @@ def stale_findings(results: Sequence[Located]) -> list[Result]:
                     **findings.details(reference, outcome),
                 },
             )
-            finding["lines"] += [reference.line] * (finding["lines"][-1:] != [reference.line])
+            if finding["lines"][-1:] != [reference.line]:
+                finding["lines"].append(reference.line)
     return list(found.values())
 
 

@@ -92,9 +92,12 @@ def archived_fields(reason: str) -> dict[str, Value | None]:
 
 def effect_of_ending(memory: Memory) -> str:
     """What archiving it would do beyond this workspace's recall, for which an agent needs the person."""
-    rules = f"These rules would stop being enforced: {'; '.join(memory.rules_in_force)}" * bool(memory.rules_in_force)
-    is_shared = memory.approved and policy.is_meant_for_team(memory, dates.today())
-    return f"{'It would be taken back from the team. ' * is_shared}{rules}".strip()
+    effects = []
+    if memory.approved and policy.is_meant_for_team(memory, dates.today()):
+        effects.append("It would be taken back from the team.")
+    if memory.rules_in_force:
+        effects.append(f"These rules would stop being enforced: {'; '.join(memory.rules_in_force)}")
+    return " ".join(effects)
 
 
 def _predecessors_back(tx: Transaction, rejected: Memory) -> list[OpenPage]:

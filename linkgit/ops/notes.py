@@ -20,6 +20,7 @@ from linkgit.wiki.adapters import as_heading
 from linkgit.wiki.neighbourhood import page_named
 
 PIECE_CHARS = 6000
+_MOST_CHARS = 5_000_000  # In any script, they fit in a note.
 
 
 def add_note(
@@ -35,11 +36,9 @@ def add_note(
     create: bool = False,
 ) -> Result:
     """Save a note in a namespace, in one commit. One of that title is changed only with `replace` or `append`."""
-    if agent.strip() and not slug(agent):
-        raise LinkError(f'"{agent}" is not the name of a namespace.', "Use letters or digits.")
-    title, agent = check_line("title", title), free_name(check_line("agent", agent) or SHARED, lambda name: False)
-    if len(content) > MAX_NOTE_BYTES // 4:
-        raise LinkError(f"The note is longer than {MAX_NOTE_BYTES // 4:,} characters.", "Split it.")
+    title, agent = check_line("title", title), namespace(agent)
+    if len(content) > _MOST_CHARS:
+        raise LinkError(f"The note is longer than {_MOST_CHARS:,} characters.", "Split it.")
     if not title or not (content := tidy(printable("content", content))).strip():
         raise LinkError("A note needs a title and some content.", 'Pass --content "TEXT" or --content-file FILE.')
     gate.check_secrets(workspace, {"title": title, "agent": agent})
@@ -55,8 +54,8 @@ def add_note(
             if not replace:
                 hint = "Add to it with --append, or replace it with --replace."
                 raise LinkError(f'{path} holds "{title}" already.', hint, created=False, path=path)
-            given = ("--content", content) if len(content) <= 500 else ("--content-file", "FILE")
-            command = workspace.command("add", title, "--agent", agent, "--replace", *given)
+            given = {"content": content} if len(content) <= 500 else {"content_file": "FILE"}
+            command = workspace.command("add", title, agent=agent, replace=True, **given)
             actor.needs_person(f"Replace {path} with this?\n\n{content[:2000]}", command)
         tx.write(path, new)
         changed = tx.commit("add", path.removeprefix("wiki/"), [])
@@ -70,6 +69,13 @@ def add_note(
         "broken_links": list(dict.fromkeys(link["target"] for link in unresolved)),
         "injection_warnings": injection_labels(content),
     }
+
+
+def namespace(agent: str) -> str:
+    """The folder's name for an agent's own notes; without an agent, for the shared ones."""
+    if not slug(name := check_line("agent", agent) or SHARED):
+        raise LinkError(f'"{agent}" is not the name of a namespace.', "Use letters or digits.")
+    return free_name(name, lambda it: False)
 
 
 def read_page(workspace: Workspace, name: str, *, agent: str = "", offset: int = 0, chars: int = PIECE_CHARS) -> Result:

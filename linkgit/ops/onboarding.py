@@ -7,6 +7,7 @@ from linkgit.agents.launch import is_our_server
 from linkgit.agents.site import Site
 from linkgit.agents.table import AGENTS, Agent, agent_named
 from linkgit.agents.wiring import Wiring
+from linkgit.display import DEFAULT_PORT
 from linkgit.errors import LinkError
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.connect import connect
@@ -58,7 +59,7 @@ def onboard(
     first_memory: str = "",
     seed_project: str = "",
     project: str = "",
-    port: int = 3000,
+    port: int = DEFAULT_PORT,
 ) -> Result:
     """Create or adopt the workspace, save a first memory, and connect the agents named, else the installed ones."""
     named = {agent.name: agent for agent in (AGENTS if all_agents else map(agent_named, agents))}
@@ -68,8 +69,9 @@ def onboard(
     seeded = seed(workspace, seed_project, actor, project=project) if seed_project else None
     connections = [_connect(workspace, it, actor, write=write, hooks=hooks) for it in named.values() or _installed()]
     summary = _summary(workspace, connections, fixes, created=is_new, write=write)
-    flags = ["--all-agents"] if all_agents else [word for name in named for word in ("--agent", name)]
-    again = workspace.command("onboard", *flags, *["--hooks"] * hooks, "--write")
+    again = workspace.command(
+        "onboard", all_agents=all_agents, agent=[] if all_agents else list(named), hooks=hooks, write=True
+    )
     return summary | {
         "ok": summary["ok"] and (not saved or saved["created"] or bool(saved.get("duplicate"))),
         "first_memory": saved,

@@ -33,11 +33,12 @@ def opening(session: Session, *, occasion: str = "", limit: int | None = None) -
     shown: list[Memory] = []
     for memory in memories:
         heading = "The person's rules:" if memory.rules_in_force else "From the person's memory:"
-        item = [heading] * (heading not in lines) + [_item(memory)]
+        item = ([heading] if heading not in lines else []) + [_item(memory)]
         if _fits([*lines, *item, *closing]):
             lines += item
             shown.append(memory)
-    lines += [f"{total - len(shown):,} more can be searched with recall."] * bool(total > len(shown) and lines)
+    if total > len(shown) and lines:
+        lines.append(f"{total - len(shown):,} more can be searched with recall.")
     if not (text := "\n".join(lines + closing)):
         return ""
     return session.tell("brief", text, shown, project=project, is_cut=len(shown) < len(memories))

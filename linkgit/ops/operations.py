@@ -32,7 +32,7 @@ def operations(workspace: Workspace, *, limit: int = 20) -> Result:
         "next_actions": [
             {
                 "label": "see what rolling it back would do",
-                "command": workspace.command("operations", "--recover", it["marker"]),
+                "command": workspace.command("operations", recover=it["marker"]),
             }
             for it in left_by_link[:limit]
         ],
@@ -53,7 +53,7 @@ def recover(workspace: Workspace, marker: str, actor: Actor, *, confirm: bool = 
     result = {**found, "recovered": confirm, "requires_confirm": not confirm}
     result["snapshot"] = {"available": bool(copies), "restore": restore, "remove": remove}
     if not confirm:
-        return result | {"next": workspace.command("operations", "--recover", found["marker"], "--confirm")}
+        return result | {"next": workspace.command("operations", recover=found["marker"], confirm=True)}
     with transaction(workspace, actor) as tx:
         for path, copy in copies.items():
             data = copy.read_bytes() if copy else None

@@ -2,12 +2,12 @@
 
 import json
 
+from linkgit.display import CHARS_PER_TOKEN
 from linkgit.errors import LinkError
 from linkgit.memory.claim import shorten
 from linkgit.ops import Result
 
 BUDGET_TOKENS = {"micro": 300, "small": 700, "medium": 1500, "large": 3500}
-CHARS_PER_TOKEN = 4
 ROOM_FOR_OMITTED = 120
 
 

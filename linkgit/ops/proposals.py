@@ -118,7 +118,7 @@ def token_of(proposal: Proposal) -> str:
 def commands_for(workspace: Workspace, capture: Capture) -> Result:
     name = Path(capture.path).name
     return {
-        "accept": workspace.command("accept-capture", name, "--index", str(min(capture.proposals, default=1))),
+        "accept": workspace.command("accept-capture", name, index=str(min(capture.proposals, default=1))),
         "redact": workspace.command("redact-capture", name),
-        "delete": workspace.command("delete-capture", name, "--confirm"),
+        "delete": workspace.command("delete-capture", name, confirm=True),
     }

@@ -31,7 +31,7 @@ def publishable(
     with reading(workspace) as index:
         graph = index.graph("" if private else SHARED)
         served = {it.path: it for it in index.memories(Filter(served_on=dates.today()))} if memories or private else {}
-        for note in map(graph.note, graph.rows(f"kind != '{ATTACHMENT}'")):
+        for note in map(graph.note, workspace.counting("Reading pages", graph.rows(f"kind != '{ATTACHMENT}'"))):
             if note.type == MEMORY:
                 memory = served.get(note.path)
                 if not memory or not policy.may_export(memory, include_private=private):
@@ -46,9 +46,7 @@ def publishable(
                 text = tidy(page.body)
             pages.append(_page(graph, note, text))
             found[note.path] = screen.labels("\n".join([note.path, note.title, *note.tags, pages[-1]["text"]]))
-            workspace.report(f"Reading: {len(pages):,} pages")
         attachments = {graph.note(row).path for row in graph.rows(f"kind = '{ATTACHMENT}'")}
-    workspace.report("")
     linked = attachments.intersection(path for page in pages for path in page["targets"].values())
     files = sorted(path for path in linked if not path.lower().endswith(_MAY_NAME_PAGES))
     for path in (path for path in files if path.lower().endswith(".svg")):

@@ -111,14 +111,15 @@ def _superseded(old: OpenPage, *, by: str) -> OpenPage:
 
 
 def _ask_if_loosening(new: OpenPage, old: OpenPage | None, secrets: list[str]) -> None:
-    concerns, flags = [], []
+    concerns, supersedes = [], ""
     if secrets:
         concerns.append(f"It seems to hold a secret ({', '.join(secrets)}).")
-        flags.append("--allow-secret")
     if old and (effect := effect_of_ending(replaced := old.as_served())):
         concerns.append(f"It replaces {replaced.name}. {effect}")
-        flags += ["--supersedes", replaced.name]
+        supersedes = replaced.name
     if concerns:
         text = new.as_served().text
-        command = new.tx.workspace.command("remember", "TEXT" if secrets else text, *flags)
+        command = new.tx.workspace.command(
+            "remember", "TEXT" if secrets else text, allow_secret=bool(secrets), supersedes=supersedes
+        )
         new.tx.actor.needs_person("\n\n".join(["Save this memory?", text, *concerns]), command)

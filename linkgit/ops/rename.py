@@ -8,6 +8,7 @@ from linkgit.errors import LinkError, PageError
 from linkgit.memory import linking
 from linkgit.memory.inputs import check_line
 from linkgit.memory.markup import Link
+from linkgit.memory.model import LINEAGE
 from linkgit.memory.names import free_name, name_of, slug
 from linkgit.memory.note import Note
 from linkgit.ops import Actor, Result, Workspace, gate
@@ -17,8 +18,6 @@ from linkgit.store.layout import GENERATED, LINK_LOG, LOCAL_INBOX
 from linkgit.store.transaction import Transaction, transaction
 from linkgit.wiki.neighbourhood import page_named
 from linkgit.wiki.relinking import relinked, retitled
-
-_LINEAGE = ("supersedes", "superseded_by", "duplicates", "contradicts")
 
 
 def rename(workspace: Workspace, old: str, new: str, actor: Actor, *, agent: str = "") -> Result:
@@ -73,7 +72,8 @@ def _check_free(tx: Transaction, graph: Graph, row: int, before: Note, after: No
     for name in {after.title, posixpath.basename(after.path)} - {before.title}:
         for it in graph.candidates(name):
             if it.row != row and (it.agent == before.agent or linking.SHARED in (it.agent, before.agent)):
-                raise LinkError(f'{it.path} is called "{it.name}" already.', "Choose another name.")
+                owner = it.path if it.agent in (before.agent, linking.SHARED) else "A note in another namespace"
+                raise LinkError(f'{owner} is called "{name}" already.', "Choose another name.")
     is_there = after.path.casefold() != before.path.casefold() and (tx.workspace.root / after.path).exists()
     if is_there or after.path in (*GENERATED, LINK_LOG) or before.path.startswith(LOCAL_INBOX):
         raise LinkError(f"{after.path} is taken.", "Choose another name.")
@@ -119,6 +119,6 @@ def _moved_memory(tx: Transaction, before: Note, after: Note) -> bytes:
     """Its id is pinned, and the memories that name it follow."""
     old = name_of(before.path)
     for other in tx.index.mentioning(old):
-        if fields := {key: name_of(after.path) for key in _LINEAGE if getattr(other, key) == old}:
+        if fields := {key: name_of(after.path) for key in LINEAGE if getattr(other, key) == old}:
             open_page(tx, other.path).changed(fields)
     return open_page(tx, before.path).changed({}).page.to_bytes()

@@ -22,7 +22,7 @@ from linkgit.store.index import Filter, reading
 from linkgit.store.project import named_project
 
 _MOST_LISTED = 10
-_MOST_COMPARED = 200
+_MOST_COMPARED, _NEAREST = 200, 5
 _SOON = timedelta(days=14)
 _WINS_DAYS = 30
 _WINS = {
@@ -50,10 +50,11 @@ def digest(workspace: Workspace, *, days: int = 7, comparing: bool = True) -> Re
         "due_soon": where._replace(review_after=today, review_by=soon),
     }
     with reading(workspace) as index:
+        learned = index.memories(kinds["learned"], limit=_MOST_COMPARED if comparing else 0)
         pairs = {
             frozenset((memory.name, other.memory.name)): other.reason
-            for memory in index.memories(kinds["learned"], limit=_MOST_COMPARED * comparing)
-            for other in overlaps(index, memory, apart_from=memory.id)
+            for memory in workspace.counting("Comparing", learned)
+            for other in overlaps(index, memory, among=_NEAREST)
         }
         lists = {key: [*map(_headline, index.memories(it, limit=_MOST_LISTED))] for key, it in kinds.items()}
         counts = {f"{key}_count": index.count(it) for key, it in kinds.items()}
@@ -118,7 +119,8 @@ def memory_audit(workspace: Workspace, *, limit: int = 10, project: str = "") ->
         "captures": {"count": proposals},
         "risk_factors": risks,
         "next_actions": [{"label": "Review", "command": workspace.command("review"), "recommended": True}]
-        * bool(risks),
+        if risks
+        else [],
     }
 
 

@@ -1,5 +1,6 @@
 """Restoring a workspace from a backup."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from linkgit.errors import LinkError
@@ -33,11 +34,11 @@ def restore_backup(
     """Make `wiki/` what it was, in a new commit; what was forgotten stays so. Without `confirm`, preview."""
     candidates = (workspace.root / BACKUPS / name, Path(name).expanduser())
     if not (path := next((path for path in candidates if path.is_file()), None)):
-        raise LinkError(f'There is no backup "{name}".', f"List them with: {workspace.command('backup', '--list')}")
+        raise LinkError(f'There is no backup "{name}".', f"List them with: {workspace.command('backup', list=True)}")
     with open_archive(path) as archive:
-        pages, _ = _pages(workspace, archive)
+        pages = {at: blob_id(data) for at, data in _pages(workspace, archive, _forgotten(workspace, archive))}
         roots = ("wiki/", "raw/") if include_raw else ("wiki/",)
-        others = [it for it in archive.members if it.startswith(roots) and not is_committed(it)]
+        others = [it for it in archive.members if it.startswith(roots) and not _is_page(archive, it)]
         if outside := [it for it in (*pages, *others) if not stays_inside(workspace.root, it)]:
             raise LinkError(f"{outside[0]} would be written through a link, outside the workspace.", "Remove the link.")
         has_raw = any(it.startswith("raw/") for it in archive.members)
@@ -54,8 +55,7 @@ def restore_backup(
             **_differences(workspace, pages),
         }
         if not confirm:
-            flags = ["--include-raw"] * include_raw
-            return result | {"next": workspace.command("restore-backup", name, *flags, "--confirm")}
+            return result | {"next": workspace.command("restore-backup", name, include_raw=include_raw, confirm=True)}
         actor.needs_person(f"Restore {path.name}?", workspace.command("restore-backup", name))
         needs_safety = safety_backup and workspace.exists()
         with excluding_sync(workspace), transaction(workspace, actor, create=True) as tx:
@@ -64,25 +64,31 @@ def restore_backup(
     return result | {"safety_backup": safety}
 
 
-def _pages(workspace: Workspace, archive: Archive) -> tuple[dict[str, bytes], list[Memory]]:
-    """The committed files to restore, and the archive's memories that have been forgotten since.
+def _is_page(archive: Archive, path: str) -> bool:
+    """Whether the file is committed. Any other is only copied."""
+    return is_committed(path) and archive.members[path].size <= MAX_FILE_BYTES
 
-    An archive that Link wrote has its reviews accepted, as its workspace would.
-    """
-    paths = [path for path, member in archive.members.items() if is_committed(path) and member.size <= MAX_FILE_BYTES]
-    files = {path: archive.read(path) for path in paths}
-    if not files:
-        raise LinkError("The archive holds no wiki pages, so there is nothing to restore.")
-    if "linkgit" not in read_marker(files.pop(MARKER, b"{}")):
-        for path in list(filter(is_memory, files)):
-            files |= accepted(path, files[path])
+
+def _forgotten(workspace: Workspace, archive: Archive) -> dict[str, Memory]:
+    """The archive's memories that have been forgotten since, by path."""
     ids = workspace.forgotten_ids()
-    gone = [path for path in files if ids and is_memory(path) and id_of(path, files[path]) in ids]
-    forgotten = [read_memory(path, files.pop(path)) for path in gone]
-    left_out = {*map(rules_path, ids), *_shared_since(workspace)}
-    scrubber = Scrubber(forgotten)
-    clean = {path: scrubber.file(path, data) if forgotten else data for path, data in files.items()}
-    return {path: data for path, data in clean.items() if data is not None and path not in left_out}, forgotten
+    pages = ((it, archive.read(it)) for it in archive.members if ids and is_memory(it) and _is_page(archive, it))
+    return {path: read_memory(path, data) for path, data in pages if id_of(path, data) in ids}
+
+
+def _pages(workspace: Workspace, archive: Archive, forgotten: dict[str, Memory]) -> Iterator[tuple[str, bytes]]:
+    """The committed files to restore. An archive that Link wrote has its reviews accepted, as its workspace would."""
+    paths = [path for path in archive.members if _is_page(archive, path)]
+    if not paths:
+        raise LinkError("The archive holds no wiki pages, so there is nothing to restore.")
+    is_links = MARKER not in paths or "linkgit" not in read_marker(archive.read(MARKER))
+    left_out = {MARKER, *forgotten, *map(rules_path, workspace.forgotten_ids()), *_shared_since(workspace)}
+    scrubber = Scrubber(forgotten.values())
+    for path in workspace.counting("Reading the backup", [path for path in paths if path not in left_out]):
+        stored = archive.read(path)
+        for at, data in (accepted(path, stored) if is_links and is_memory(path) else {path: stored}).items():
+            if (clean := scrubber.file(at, data) if forgotten else data) is not None and at not in left_out:
+                yield at, clean
 
 
 def _shared_since(workspace: Workspace) -> set[str]:
@@ -90,7 +96,7 @@ def _shared_since(workspace: Workspace) -> set[str]:
     return {team_path(key) for key, entry in read_ledger(workspace).items() if entry.role == AUTHOR}
 
 
-def _differences(workspace: Workspace, pages: dict[str, bytes]) -> Result:
+def _differences(workspace: Workspace, pages: dict[str, str | None]) -> Result:
     present: dict[str, str | None] = {}
     shared = set()
     if workspace.exists():
@@ -99,7 +105,7 @@ def _differences(workspace: Workspace, pages: dict[str, bytes]) -> Result:
             shared = {memory.path for path in _shared_since(workspace) for memory in index.having("id", name_of(path))}
     differences = {
         "added": sorted(filter(is_memory, pages.keys() - present.keys())),
-        "changed": sorted(it for it in pages if is_memory(it) and present.get(it, "") not in ("", blob_id(pages[it]))),
+        "changed": sorted(it for it in pages if is_memory(it) and present.get(it, "") not in ("", pages[it])),
         "removed": sorted(it for it in present.keys() - pages.keys() if is_memory(it) and is_committed(it)),
     }
     return differences | {"affects_team": sorted(shared.intersection(differences["changed"] + differences["removed"]))}
@@ -107,20 +113,20 @@ def _differences(workspace: Workspace, pages: dict[str, bytes]) -> Result:
 
 def _restore(tx: Transaction, archive: Archive, others: list[str], name: str) -> None:
     workspace = tx.workspace
-    pages, forgotten = _pages(workspace, archive)
+    forgotten = _forgotten(workspace, archive)
     for path in others:
         archive.copy(path, workspace.root / path, scratch=workspace.state)
-    kept = {MARKER, *_shared_since(workspace)}
+    kept = {MARKER, *others, *_shared_since(workspace)}
     for path, blob in tx.index.blobs().items():
         if blob and path.startswith("wiki/") and path not in kept and not path.startswith(TOMBSTONES):
             tx.write(path, None)
-    for path, data in pages.items():
+    for path, data in _pages(workspace, archive, forgotten):
         tx.write(path, data)
-    if ids := {name_of(path) for path in (*tx.index.blobs(), *pages) if path.startswith(TOMBSTONES)}:
+    if ids := {name_of(path) for path in (*tx.index.blobs(), *archive.members) if path.startswith(TOMBSTONES)}:
         begin_erasing(workspace, ids)  # The archive's history, catalogue and captures may still hold them.
     history = archive.restore_history(tx.repo, scratch=workspace.state)
     is_known = history is None or tx.repo.merge_base(history, tx.repo.head.target) == history
     tx.commit("restore-backup", name, [], merging=None if is_known else history)
     if ids:
         with tx.index.closed():
-            finish_erasing(workspace, tx.repo, known=forgotten)
+            finish_erasing(workspace, tx.repo, known=list(forgotten.values()))

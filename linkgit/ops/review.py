@@ -16,6 +16,8 @@ from linkgit.ops.pages import open_page
 from linkgit.ops.resolve import settled
 from linkgit.ops.statement import question, review_token, reworded, statement
 from linkgit.ops.verdicts import Judge
+from linkgit.store import git
+from linkgit.store.history import commits_made_here, versions
 from linkgit.store.index import URGENT, Index, reading
 from linkgit.store.message import summarise
 from linkgit.store.patterns import scanner
@@ -40,6 +42,7 @@ def card_of(workspace: Workspace, memory: Memory) -> Result:
         "statement": statement(proposed),
         "diff": unified_diff(statement(earlier), statement(proposed), "before", "now") if earlier else "",
         "versions": [statement(version) for version in (memory, *others)] if others else [],
+        "origins": _origins(workspace, memory, others) if others else [],
         "needs_choice": needs_choice,
         "rules_added": [rule for rule in proposed.enforce if rule not in memory.rules_in_force],
         "rules_removed": [rule for rule in memory.rules_in_force if rule not in proposed.enforce],
@@ -84,7 +87,7 @@ def approve_all(workspace: Workspace, actor: Actor, *, confirm: bool = False, no
     if not confirm:
         with reading(workspace) as index:
             names, skipped = ([memory.name for memory in group] for group in _approvable(index))
-        command = workspace.command("review-memory", "--all", "--confirm")
+        command = workspace.command("review-memory", all=True, confirm=True)
         return {
             "reviewed": [],
             "count": len(names),
@@ -101,6 +104,24 @@ def approve_all(workspace: Workspace, actor: Actor, *, confirm: bool = False, no
         names = [memory.name for memory in plain]
         tx.commit("review", summarise(names), [memory.id for memory in plain])
     return {"reviewed": names, "count": len(names), "confirmed": True, "skipped": [memory.name for memory in flagged]}
+
+
+def _origins(workspace: Workspace, memory: Memory, others: list[Memory]) -> list[str]:
+    """Where and when each version was written, as far as history shows."""
+    repo = git.open_repository(workspace)
+    own = commits_made_here(repo)
+    first_said = {statement(version.memory()): version.event for version in versions(repo, memory)}
+
+    def origin(version: Memory) -> str:
+        if not (event := first_said.get(statement(version))):
+            return ""
+        machine = "this machine" if event.commit.id in own else "another machine"
+        return f"written on {machine}, {event.timestamp[:16].replace('T', ' ')} UTC, by {event.actor}"
+
+    found = list(map(origin, (memory, *others)))
+    if memory.team_update:
+        found[-1] = f"from {memory.team_author or 'the team'}"
+    return found
 
 
 def _approvable(index: Index) -> tuple[list[Memory], list[Memory]]:

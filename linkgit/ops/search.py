@@ -1,11 +1,12 @@
 """Searching notes and sources, and gathering what an agent should read of them."""
 
+from linkgit.display import CHARS_PER_TOKEN
 from linkgit.errors import LinkError
 from linkgit.memory.claim import shorten
 from linkgit.memory.injection import injection_labels
 from linkgit.memory.names import slug
 from linkgit.ops import Result, Workspace
-from linkgit.ops.packet import CHARS_PER_TOKEN, dumps
+from linkgit.ops.packet import dumps
 from linkgit.recall.meaning import Meaning
 from linkgit.store.graph import MEMORY, Graph
 from linkgit.store.index import Index, reading, reading_conversations
@@ -36,13 +37,14 @@ def search(
         graph = index.graph(slug(agent))
         question = ask(graph, query)
         found = find_passages(graph, workspace, question, meaning, limit=limit, by_words=mode != "semantic")
+        how = _how(graph, mode, meaning)
     results = [
         _served(workspace, it, "excerpt", excerpt(_clean(workspace, it.section.text), question, _EXCERPT_CHARS))
         | {"agent": it.note.agent, "tags": it.note.tags, "score": round(it.score, 3), "match": it.evidence.match}
         for it in found
     ]
     note = QUOTED if conversations else SOURCE_MATERIAL
-    return {"query": query, **_how(mode, meaning), "note": note, "count": len(results), "results": results}
+    return {"query": query, **how, "note": note, "count": len(results), "results": results}
 
 
 def context(
@@ -50,10 +52,13 @@ def context(
 ) -> Result:
     """The best sections, whole where they fit, and the pages linked to them, in at most `tokens`."""
     meaning = _meaning_for(mode)
-    header = {"query": shorten(query, 100), **_how(mode, meaning), "note": SOURCE_MATERIAL}
     with reading(workspace) as index:
+        graph = index.graph(slug(agent))
+        header = {"query": shorten(query, 100), **_how(graph, mode, meaning), "note": SOURCE_MATERIAL}
         room = tokens * CHARS_PER_TOKEN - len(dumps(header))
-        found = gather(index, index.graph(slug(agent)), query, meaning, room, limit=limit, by_words=mode != "semantic")
+        if room < _LEAST_CHARS:
+            raise LinkError(f"No section fits in {tokens} tokens.", "Ask for more, such as 500.")
+        found = gather(index, graph, query, meaning, room, limit=limit, by_words=mode != "semantic")
     return header | found
 
 
@@ -120,8 +125,11 @@ def _meaning_for(mode: str) -> Meaning | None:
     return None if mode == "fts" else Meaning()
 
 
-def _how(mode: str, meaning: Meaning | None) -> Result:
+def _how(graph: Graph, mode: str, meaning: Meaning | None) -> Result:
+    """The mode that was really used, and what may be missing from the answer."""
+    warnings = [f"{note.path} was not read in full. {note.reading_fault}" for note in graph.unreadable()[:3]]
     if meaning and meaning.encoders:
-        return {"mode": mode, "warnings": meaning.warnings}
-    missing = "No model is set up, so words were matched instead. To get one: lnk semantic --setup"
-    return {"mode": "fts", "warnings": [missing] * (mode == "semantic" and meaning is not None)}
+        return {"mode": mode, "warnings": warnings + meaning.warnings}
+    if meaning and mode == "semantic":
+        warnings.append("No model is set up, so words were matched instead. To get one: lnk semantic --setup")
+    return {"mode": "fts", "warnings": warnings}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from linkgit.errors import LinkError
+from linkgit.errors import LinkError, reason_for
 from linkgit.memory.claim import tidy
 from linkgit.memory.injection import injection_labels
 from linkgit.memory.names import free_name
@@ -49,7 +49,7 @@ def seed(
         try:
             text = tidy(decode_text(read_file(file) or b"")[0]) if item["size_bytes"] <= _MOST_BYTES else ""
         except (LinkError, OSError) as error:
-            report["read_errors"].append(item | {"reason": " ".join(str(error).split())})
+            report["read_errors"].append(item | {"reason": reason_for(error)})
             continue
         if labels := screen.labels(text):
             report["blocked_secret"].append(item | {"labels": labels})
@@ -78,7 +78,7 @@ def seed(
                     raise LinkError(
                         f"Somebody wrote or edited {path}.", "Replace it with --overwrite.", existing=[path]
                     )
-                actor.needs_person(f"Replace {path}?", workspace.command("seed", str(root), "--overwrite"))
+                actor.needs_person(f"Replace {path}?", workspace.command("seed", str(root), overwrite=True))
             tx.write(raw_path, raw)
             tx.write(path, page)
             wrote = tx.commit("seed", scope.name, [])

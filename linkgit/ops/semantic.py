@@ -1,7 +1,7 @@
 """The optional models: setting them up, and saying which are in use."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from importlib.util import find_spec
 
@@ -16,8 +16,6 @@ from linkgit.store.index import EVERYTHING, reading
 from linkgit.store.vector_cache import discard_vectors
 from linkgit.wiki.passages import sections
 
-Report = Callable[[str], None]
-
 
 def status(workspace: Workspace) -> Result:
     models = {role: _state(role) for role in ROLES}
@@ -30,18 +28,22 @@ def status(workspace: Workspace) -> Result:
         "contradiction_flags": models["nli"] | {"threshold": THRESHOLD},
         "folder": str(shelf()),
         "errors": [state["reason"] for state in models.values() if state["is_broken"]],
-        "next": "" if tier else workspace.command("semantic", "--setup"),
+        "next": "" if tier else workspace.command("semantic", setup=True),
     }
 
 
-def set_up(workspace: Workspace, sources: Mapping[str, str], report: Report = lambda step: None) -> Result:
+def has_quality_extra() -> bool:
+    return find_spec("onnxruntime") is not None
+
+
+def set_up(workspace: Workspace, sources: Mapping[str, str]) -> Result:
     """Fetch the models that `sources` has, by hub name or folder; an empty name means the one in use, or the default.
 
     The fast model is always wanted, and the quality model if its extra is installed. One that fails stops no other.
     """
     from linkgit.semantic.download import install
 
-    has_extra = find_spec("onnxruntime") is not None
+    has_extra = has_quality_extra()
     damaged = {role: "" for role in ROLES if _state(role)["is_broken"]}
     errors = []
     for role, source in {"fast": "", **({"quality": ""} if has_extra else {}), **damaged, **sources}.items():
@@ -52,18 +54,18 @@ def set_up(workspace: Workspace, sources: Mapping[str, str], report: Report = la
             errors.append(f"The {role} model needs the `quality` extra. {loading.INSTALL_EXTRA}")
             continue
         source = source or (current and current.name) or ROLES[role].default
-        report(f"Fetching {source}")
         try:
-            install(role, source)
+            with workspace.doing(f"Fetching {source}"):
+                install(role, source)
         except LinkError as error:
             errors.append(f"{error.cause} {error.hint}")
-    return status(workspace) | {"embedded": embed_all(workspace, report), "errors": errors}
+    return status(workspace) | {"embedded": embed_all(workspace), "errors": errors}
 
 
-def rebuild(workspace: Workspace, report: Report = lambda step: None) -> Result:
+def rebuild(workspace: Workspace) -> Result:
     workspace.require()
     discard_vectors(workspace)
-    count = embed_all(workspace, report)
+    count = embed_all(workspace)
     return status(workspace) | {"embedded": count}
 
 
@@ -75,16 +77,16 @@ def remove(workspace: Workspace) -> Result:
     return status(workspace)
 
 
-def embed_all(workspace: Workspace, report: Report = lambda step: None) -> int:
+def embed_all(workspace: Workspace) -> int:
     """Give everything its vector from the best model, and load the reranker. Returns how many have one."""
     meaning = Meaning()
     model = next((it for it in meaning.encoders if not _fault(it)), None)
     if not model or not workspace.exists():
         return 0
-    with reading(workspace) as index, loading.using(model):
+    with reading(workspace) as index, loading.using(model), workspace.doing("Making vectors"):
         shelves = gists(index, EVERYTHING), sections(index.graph(), workspace)
         for texts in shelves:
-            embedded(model, texts, progress=lambda left: report(f"Making vectors: {left:,} to go"))
+            embedded(model, texts, progress=lambda left: workspace.report(f"Making vectors: {left:,} to go"))
     meaning.relevance("ready", ["ready"])
     return sum(len(texts.keys) for texts in shelves)
 

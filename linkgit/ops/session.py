@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from linkgit.display import CHARS_PER_TOKEN
 from linkgit.memory.claim import shorten
 from linkgit.memory.model import Memory
 from linkgit.memory.project import Project
@@ -56,7 +57,12 @@ class Session(NamedTuple):
     def tell(self, kind: str, text: str, memories: Sequence[Memory], *, project: Project, is_cut: bool = False) -> str:
         """The text between marks by which it can be found in the transcript. The ledger notes that it was sent."""
         mark = os.urandom(3).hex()
-        facts = {"session": self.id, "agent": self.agent, "project": project.name, "tokens": len(text) // 4}
+        facts = {
+            "session": self.id,
+            "agent": self.agent,
+            "project": project.name,
+            "tokens": len(text) // CHARS_PER_TOKEN,
+        }
         usage.record(
             self.workspace.root,
             kind,
@@ -73,7 +79,8 @@ def as_item(memory: Memory, chars: int) -> str:
     """One line of a list, with the name and whatever should give the reader pause."""
     when = f"When {memory.trigger}: " if memory.trigger else ""
     labels = [memory.name, *([] if memory.approved else ["pending, unconfirmed"])]
-    labels += ["disputed"] * bool(memory.disputed or memory.contradicts)
+    if memory.disputed or memory.contradicts:
+        labels.append("disputed")
     labels += [f"STALE: {it}" for it in memory.code_findings[:2]] or memory.code_notes[:1]
     return one_line(f"- {when}{shorten(one_line(memory.text), chars)} [{'; '.join(labels)}]")
 

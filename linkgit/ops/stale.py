@@ -59,7 +59,7 @@ def check_due(workspace: Workspace, checkout: Checkout, project: str = "") -> tu
     from linkgit.stale.code import Code
     from linkgit.stale.memories import check_memories
 
-    with Code(checkout) as code:
+    with workspace.doing("Checking against the code"), Code(checkout) as code:
         reports = check_memories(code, due + recorded)
         if due:
             enter(code, ledger, due, [it for it in reports if it.memory.digest])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from linkgit.errors import PageError
+from linkgit.errors import PageError, reason_for
 from linkgit.memory import approval
 from linkgit.memory.anchors import read_anchors
 from linkgit.memory.page import decode_text
@@ -43,22 +43,23 @@ def fix_memories(workspace: Workspace, reports: Sequence[Report], actor: Actor) 
     return fixed
 
 
-def fix_files(checkout: Checkout, results: Sequence[Located]) -> list[Result]:
-    """Each file keeps its encoding and its line ends. One that is not Unicode is left alone."""
-    fixed = []
+def fix_files(checkout: Checkout, results: Sequence[Located]) -> tuple[list[Result], list[Result]]:
+    """Each file keeps its encoding and its line ends. One that is not Unicode is left alone, with the reason."""
+    fixed, unfixed = [], []
     for path in sorted({file.path for file, _, outcome in results if outcome.replacement}):
         renames = [
             (it, outcome.replacement) for file, it, outcome in results if file.path == path and outcome.replacement
         ]
         try:
             text, encoding = decode_text((checkout.top / path).read_bytes())
-        except PageError:
+        except PageError as error:
+            unfixed.append({"file": path, "reason": reason_for(error)})
             continue
         text, made = rewritten(text, renames)
         if made:
             replace_file(checkout.top / path, text.encode(encoding), scratch=checkout.cache_folder())
             fixed += [{"file": path, "line": rename[0].line, **_described(rename)} for rename in made]
-    return fixed
+    return fixed, unfixed
 
 
 def _followed(report: Report) -> list[str]:

@@ -4,8 +4,9 @@ from linkgit import __version__
 from linkgit.memory import dates
 from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace
-from linkgit.ops.inbox import waiting
+from linkgit.ops.binding import waiting_count
 from linkgit.ops.validate import finding, validation
+from linkgit.ops.verdicts import Judge
 from linkgit.store import database
 from linkgit.store.captures import count_waiting
 from linkgit.store.index import Filter, Index, reading
@@ -23,9 +24,9 @@ def status(workspace: Workspace, *, validate: bool = False) -> Result:
 def status_of(index: Index) -> Result:
     workspace = index.workspace
     pages = [path for path in index.blobs() if path.lower().endswith(MARKDOWN)]
-    waiting_count = index.count(waiting(Project()))
+    waiting = waiting_count(index, Project(), Judge(workspace).stale(index, only_known=True))
     unreadable = index.memories(Filter(status="unreadable"), limit=20)
-    to_review = waiting_count + count_waiting(workspace, Project())
+    to_review = waiting + count_waiting(workspace, Project())
     next_actions = [_next(f"review {to_review} waiting", workspace.command("review"))] if to_review else []
     if not workspace.is_adopted():
         next_actions.append(_next("adopt this Link workspace", workspace.command("migrate")))
@@ -37,7 +38,7 @@ def status_of(index: Index) -> Result:
         note_count=sum(is_in_graph(path) and not is_memory(path) for path in pages),
         memory_count=index.count(),
         active_memory_count=index.count(Filter(served_on=dates.today())),
-        needs_review_count=waiting_count,
+        needs_review_count=waiting,
         warnings=[finding(memory.path, *memory.faults[0]) for memory in unreadable],
         next_actions=next_actions,
     )

@@ -1,6 +1,6 @@
 """Syncing a workspace with the person's other machines."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from pygit2 import Commit, Repository
@@ -24,8 +24,6 @@ from linkgit.sync.transport import Push, without_credentials
 
 SYNCED_REF = "refs/linkgit/synced"  # The last commit that both sides held, clean of everything forgotten by then.
 
-Progress = Callable[[str], None]
-
 
 def set_up(workspace: Workspace, url: str, actor: Actor) -> Result:
     """Name the remote, creating the workspace if need be. Nothing is sent or fetched yet."""
@@ -37,7 +35,7 @@ def set_up(workspace: Workspace, url: str, actor: Actor) -> Result:
             "remote_set": is_new,
             "branch": tx.repo.head.shorthand,
             **private_paths(workspace, tx.repo),
-            "next": workspace.command("sync", *(() if origin_url(tx.repo) else ("--init", "--remote", "URL"))),
+            "next": workspace.command("sync") if origin_url(tx.repo) else set_up_command(workspace),
         }
 
 
@@ -47,7 +45,6 @@ def sync(
     *,
     scrub: bool = False,
     allow_secret: bool = False,
-    progress: Progress = lambda line: None,
 ) -> Result:
     """Fetch, merge, screen and push. The write lock is held only to merge, so other commands do not wait on a network.
 
@@ -55,8 +52,8 @@ def sync(
     """
     repo = configured_repository(workspace)
     check_apart(workspace)
-    run = _Run(workspace, repo, actor, progress)
-    with clear_failures(workspace), syncing(workspace, repo), _purged_after(workspace):
+    run = _Run(workspace, repo, actor)
+    with workspace.doing("Syncing"), clear_failures(workspace), syncing(workspace, repo), _purged_after(workspace):
         for _ in attempts():
             with suppress(EditedMeanwhile):
                 if run.exchange(scrub=scrub, allow_secret=allow_secret):
@@ -65,10 +62,11 @@ def sync(
         if (tip := run.remote.tip()) and (settled := repo.merge_base(tip.id, repo.head.target)):
             repo.references.create(SYNCED_REF, settled, force=True)
     tracked = private_paths(workspace, repo)
+    unsent = [f"Not synced: {path}. To see why: {workspace.command('validate')}" for path in run.unsent]
     return {
         **run.result,
         **tracked,
-        "warnings": [*run.result["warnings"], *run.remote.transport.warnings, *tracked["warnings"]],
+        "warnings": [*run.result["warnings"], *run.remote.transport.warnings, *tracked["warnings"], *unsent],
     }
 
 
@@ -76,11 +74,13 @@ def configured_repository(workspace: Workspace) -> Repository:
     workspace.require()
     repo = git.open_repository(workspace)
     if repo is None or not origin_url(repo):
-        command = workspace.command("sync", "--init", "--remote", "URL")
-        raise LinkError(
-            "Sync is not set up.", f"Create an empty private git repository, then run: {command}", synced=False
-        )
+        hint = f"Create an empty private git repository, then run: {set_up_command(workspace)}"
+        raise LinkError("Sync is not set up.", hint, synced=False)
     return repo
+
+
+def set_up_command(workspace: Workspace) -> str:
+    return workspace.command("sync", init=True, remote="URL")
 
 
 def last_synced(repo: Repository) -> Commit | None:
@@ -109,28 +109,29 @@ def describe(workspace: Workspace, finding: Finding) -> str:
 class _Run:
     """One sync, which goes round again if another machine pushes first."""
 
-    def __init__(self, workspace: Workspace, repo: Repository, actor: Actor, progress: Progress) -> None:
-        self._workspace, self._repo, self._actor, self._progress = workspace, repo, actor, progress
-        self.remote = Remote(repo, may_prompt=actor.kind == "person", progress=progress)
+    def __init__(self, workspace: Workspace, repo: Repository, actor: Actor) -> None:
+        self._workspace, self._repo, self._actor = workspace, repo, actor
+        self.remote = Remote(repo, may_prompt=actor.kind == "person", progress=workspace.report)
         self._may_rewrite = True
+        self.unsent: list[str] = []
         lists = ("received", "resolutions", "both_versions", "clashes", "forgotten", "kept_edits", "scrubbed")
         self.result: Result = {"synced": True, "committed": False, "pulled": 0, "pushed": False}
         self.result |= {key: [] for key in (*lists, "secret_findings", "restored_private", "warnings")}
 
     def exchange(self, *, scrub: bool, allow_secret: bool) -> bool:
         """Returns whether both sides are now in step."""
-        self._progress("Fetching")
+        self._workspace.report("Fetching")
         if fetched := self.remote.fetch():
             check_joinable(self._repo, fetched)
         self._take_in(scrub)
         head, theirs = self._repo.head.peel(Commit), self.remote.tip()
         if fetched and head.id == fetched.id:
             return True
-        self._progress("Checking for secrets")
+        self._workspace.report("Checking for secrets")
         findings = [it for it in self._screen(head, theirs) if not (allow_secret and it.line)]
         if findings:
             raise self._blocked(findings)
-        self._progress("Pushing")
+        self._workspace.report("Pushing")
         if fetched and theirs and fetched.id != theirs.id:
             return self._push_rewritten(head, fetched)
         return self._push(str(head.id))
@@ -139,6 +140,7 @@ class _Run:
         before = git.head_commit(self._repo)
         with transaction(self._workspace, self._actor) as tx:
             self.result["committed"] |= before is None or before.id != tx.repo.head.target
+            self.unsent = tx.index.unread_paths()
             forgotten = apply_tombstones(tx, self.remote, last_synced(tx.repo))
             self.result["forgotten"] += forgotten.ids
             self.result["kept_edits"] += forgotten.kept_edits
@@ -158,7 +160,7 @@ class _Run:
     def _merge(self, tx: Transaction, theirs: Commit, commit_count: int) -> None:
         from linkgit.ops.clashes import raise_clashes
 
-        self._progress("Merging")
+        self._workspace.report("Merging")
         if merged := merge_in(tx, theirs):
             copies = [path for path, data in merged.edits.items() if data and is_conflict_copy(path)]
             self.result["pulled"] += commit_count
@@ -175,7 +177,7 @@ class _Run:
         more = [f"  and {len(findings) - 10} more"] if len(findings) > 10 else []
         lines = ["Nothing was pushed, because this would have left the machine:"]
         lines += [f"  {describe(self._workspace, finding)}" for finding in findings[:10]] + more
-        hint = f"Take it out of the unpushed history, and sync, with: {self._workspace.command('sync', '--scrub')}"
+        hint = f"Take it out of the unpushed history, and sync, with: {self._workspace.command('sync', scrub=True)}"
         details = [{"path": it.path, "line": it.line, "label": it.label, "commit": it.commit} for it in findings]
         return LinkError("\n".join(lines), hint, **self.result | {"synced": False, "secret_findings": details})
 

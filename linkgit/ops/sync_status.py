@@ -9,7 +9,7 @@ from pygit2 import Commit, Repository, Tree
 from linkgit.errors import LinkError
 from linkgit.memory.reading import id_of
 from linkgit.ops import Actor, Result, Workspace
-from linkgit.ops.sync import configured_repository, describe, last_synced, private_paths
+from linkgit.ops.sync import configured_repository, describe, last_synced, private_paths, set_up_command
 from linkgit.store import git
 from linkgit.store.files import read_file
 from linkgit.store.hand_edits import edited_paths
@@ -30,9 +30,9 @@ def sync_status(workspace: Workspace) -> Result:
     workspace.require()
     repo = git.open_repository(workspace)
     if repo is None or not origin_url(repo):
-        command = workspace.command("sync", "--init", "--remote", "URL")
+        command = set_up_command(workspace)
         return {"ready": False, "branch": "", "remote": "", "dirty": False, "ahead": 0, "behind": 0, "next": command}
-    remote = Remote(repo, may_prompt=False, progress=lambda line: None)
+    remote = Remote(repo, may_prompt=False)
     ours, theirs = git.head_commit(repo), remote.tip()
     return {
         "ready": True,
@@ -51,7 +51,8 @@ def preview(workspace: Workspace, actor: Actor) -> Result:
     if (ours := git.head_commit(repo)) is None:
         raise LinkError("This workspace has no history yet.", f"Start it with: {workspace.command('migrate')}")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        theirs = _fetch_aside(repo, actor, scratch)
+        with workspace.doing("Fetching"):
+            theirs = _fetch_aside(repo, actor, scratch)
         their_tree = theirs.tree if theirs else None
         base = repo.merge_base(ours.id, theirs.id) if theirs else None
         common = repo[base].peel(Commit) if base else None
@@ -83,7 +84,7 @@ def preview(workspace: Workspace, actor: Actor) -> Result:
 
 
 def _fetch_aside(repo: Repository, actor: Actor, scratch: str) -> Commit | None:
-    remote = Remote(repo, may_prompt=actor.kind == "person", progress=lambda line: None)
+    remote = Remote(repo, may_prompt=actor.kind == "person")
     branches = remote.transport.branches()
     remote.choose_branch(branches)
     if remote.branch not in branches:

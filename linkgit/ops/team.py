@@ -1,7 +1,6 @@
 """Sharing memories with a team, through a repository of its own."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 
 from pygit2 import Commit, Repository
@@ -64,9 +63,7 @@ def set_up(workspace: Workspace, url: str, actor: Actor, *, folder: str = "") ->
     return result | {"next": workspace.command("team-sync")}
 
 
-def team_sync(
-    workspace: Workspace, actor: Actor, *, dry_run: bool = False, progress: Callable[[str], None] = lambda line: None
-) -> Result:
+def team_sync(workspace: Workspace, actor: Actor, *, dry_run: bool = False) -> Result:
     """Send approved team memories, take back those that no longer are, and bring teammates' in for review.
 
     Before the team is set up, or with `dry_run`, only say what would happen.
@@ -81,8 +78,8 @@ def team_sync(
         return _report(steps, nobody) | {"ready": False, "dry_run": True, "next": _init_command(workspace)}
 
     check_apart(workspace)
-    remote = Remote(repo, may_prompt=actor.kind == "person", progress=progress)
-    with clear_failures(workspace), syncing(workspace, repo):
+    remote = Remote(repo, may_prompt=actor.kind == "person", progress=workspace.report)
+    with workspace.doing("Syncing"), clear_failures(workspace), syncing(workspace, repo):
         for _ in attempts():
             tip = remote.fetch()
             team = read_team(repo, tip, scanner(workspace))
@@ -169,4 +166,4 @@ def _report(steps: list[Step], team: TeamPages) -> Result:
 
 
 def _init_command(workspace: Workspace) -> str:
-    return workspace.command("team-sync", "--init", "--remote", "URL")
+    return workspace.command("team-sync", init=True, remote="URL")

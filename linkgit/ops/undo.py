@@ -26,7 +26,7 @@ def undo(workspace: Workspace, actor: Actor, *, commit: str = "") -> Result:
             hint = "Find the commit to undo with `lnk log`, and pass it with --commit."
             raise LinkError("The latest change is a merge, and undoing it would undo another machine's work.", hint)
         _check(tx, described, changes)
-        actor.needs_person(f'Undo "{described}"?', workspace.command("undo", "--commit", event.commit.short_id))
+        actor.needs_person(f'Undo "{described}"?', workspace.command("undo", commit=event.commit.short_id))
         for path, before, _ in changes:
             tx.write(path, git.read_blob(tx.repo, before) if before else None)
         blobs = [blob for path, *pair in changes if is_memory(path) for blob in pair if blob]

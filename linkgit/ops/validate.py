@@ -32,7 +32,8 @@ def validation(index: Index, graph: Graph, *, strict: bool = False, limit: int =
         if issue.suggested_action == "edit" and issue.code != "needs_update"
     ]
     errors += [finding(path, "secret_value", f"Holds a secret: {kinds}.") for path, kinds in _secrets(index, graph)]
-    faults = [finding(note.path, *fault) for note in map(graph.note, graph.rows("has_faults")) for fault in note.faults]
+    faulty = [*graph.unreadable(), *map(graph.note, graph.rows("has_faults AND NOT is_unreadable"))]
+    faults = [finding(note.path, *fault) for note in faulty for fault in note.faults]
     errors += [finding(path, "conflict_copy", _SETTLE) for path in _conflict_copies(graph)]
     errors += [it for it in faults if it["code"] not in _WARNINGS]
     warnings = [it | {"severity": "warning"} for it in faults if it["code"] in _WARNINGS]
@@ -63,13 +64,11 @@ def _secrets(index: Index, graph: Graph) -> list[tuple[str, str]]:
     """Scanning is too slow for the index, so each version of a note is scanned here, once."""
     workspace, known = index.workspace, graph.secrets()
     due, scanned = [path for path, kinds in known.items() if kinds is None], []
-    for done, path in enumerate(due, 1):
+    for path in workspace.counting("Looking for secrets", due):
         data = read_file(workspace.root / path) or b""
-        text = readable(data) * (len(data) <= MAX_NOTE_BYTES)  # Else it is a fault.
+        text = readable(data) if len(data) <= MAX_NOTE_BYTES else ""  # A larger one is a fault.
         known[path] = kinds = ", ".join(scanner(workspace).labels(text))
         scanned.append((kinds, path, blob_id(data)))
-        workspace.report(f"Looking for secrets: {done:,} of {len(due):,} pages")
-    workspace.report("")
     graph.note_secrets(scanned)
     return [(path, kinds) for path, kinds in sorted(known.items()) if kinds]
 

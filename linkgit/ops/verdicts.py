@@ -33,7 +33,8 @@ class Judge:
         if due:
             from linkgit.ops.recheck import recheck
 
-            entries |= recheck(self.checkout, ledger, due, entries)
+            with self._workspace.doing("Checking against the code"):
+                entries |= recheck(self.checkout, ledger, due, entries)
         return [entries[it.id].applied_to(it) if it.id in entries else it for it in memories]
 
     def concerns(self, memory: Memory) -> bool:

@@ -57,7 +57,7 @@ def verify(
             raise LinkError(f"It serves {served.root}, not {workspace.root}.")
         served.require()
     except LinkError as error:
-        mend = usual.command("connect", agent, *where.flags(), "--write") if agent else usual.command("setup")
+        mend = usual.command("connect", agent, **where._asdict(), write=True) if agent else usual.command("setup")
         hint = error.hint or ("Install linkgit for that interpreter." if python else f"Run: {mend}")
         return result | {"ready": False, "issues": [error.cause], "next_actions": [hint]}
     return result | {"ready": True, "issues": [], "next_actions": []}

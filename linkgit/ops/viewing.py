@@ -32,7 +32,7 @@ def page_view(workspace: Workspace, path: str) -> Result:
             served = records.served(memory) | {"issues": records.issues(memory), "lineage": lineage(index, memory)}
             served["token"] = review_token(memory)
             view = {"path": path, "title": memory.title, "type": "memory", "text": memory.text, "memory": served}
-        elif row is None or graph.note(row).type == ATTACHMENT:
+        elif row is None or not graph.rows("row = :row AND kind = 'note'", row=row):
             raise NotFound(f"There is no page at {path}.", "It may have been renamed or deleted.")
         else:
             view = _note(workspace, graph, row)

@@ -57,7 +57,7 @@ class Meaning:
                 continue
             if missing := len(texts.keys) - len(rows):
                 self._warn(
-                    f"{missing:,} have no vector yet. To finish: {texts.workspace.command('semantic', '--rebuild')}"
+                    f"{missing:,} have no vector yet. To finish: {texts.workspace.command('semantic', rebuild=True)}"
                 )
             return _nearness(model, rows, cosines)
         return None
@@ -73,7 +73,8 @@ class Meaning:
         return []
 
     def _warn(self, warning: str) -> None:
-        self.warnings += [warning] * (warning not in self.warnings)
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
 
 def embedded(

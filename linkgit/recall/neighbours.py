@@ -1,5 +1,6 @@
 """The stored memories that a new claim repeats or contradicts."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 from linkgit.memory import dates, policy
@@ -12,6 +13,7 @@ from linkgit.store.index import Filter, Index
 
 _CANDIDATES = 20
 _FEW = 200
+_MOST_SCORED = 10_000
 
 
 class Overlap(NamedTuple):
@@ -19,8 +21,10 @@ class Overlap(NamedTuple):
     reason: str  # `overlap.DUPLICATE`, or why the two conflict.
 
 
-def overlaps(index: Index, new: Memory, *, apart_from: str = "") -> list[Overlap]:
-    found = (Overlap(old, compare(new.text, old.text)) for old in neighbours(index, new) if old.id != apart_from)
+def overlaps(index: Index, new: Memory, *, apart_from: str = "", among: int = _CANDIDATES) -> list[Overlap]:
+    found = (
+        Overlap(old, compare(new.text, old.text)) for old in neighbours(index, new)[:among] if old.id != apart_from
+    )
     return [overlap for overlap in found if overlap.reason]
 
 
@@ -30,6 +34,9 @@ def neighbours(index: Index, new: Memory) -> list[Memory]:
     counts = {term: count for term in dict.fromkeys(terms(new.text)) if (count := index.frequency(term))}
     rarest, half = sorted(counts, key=counts.__getitem__), max(_FEW, index.count() // 2)
     telling = [term for term in rarest if counts[term] <= half] or rarest  # BM25 gives the others no weight.
+    # In a large workspace the rarer half will do: a claim that is much alike has one of those.
+    affordable = sum(total <= _MOST_SCORED for total in accumulate(map(counts.__getitem__, telling)))
+    telling = telling[: max(affordable, len(telling) // 2 + 1)]
     matches = index.search(telling[:MAX_QUERY_WORDS], where, (1, 0, 0), _CANDIDATES)
     found = index.load(match.row for match in matches)
     return [old for old in found if old.id != new.id and not _apply_apart(new, old)]

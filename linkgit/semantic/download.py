@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import statistics
 import tempfile
@@ -36,7 +37,7 @@ def install(role: str, source: str) -> Model:
             (static.lay_out if role == "fast" else _copy_network)(source, folder)
             model = _described(role, source, folder)
         except Exception as error:  # The hub's client and the runtimes have many kinds.
-            reason = " ".join(str(error).split())[:200].rstrip(".")
+            reason = re.split(r"\.\s|\n| \(Request ID", str(error).strip())[0][:200].rstrip(".")
             hint = "Check the name and the network, or name a folder that holds the model."
             raise LinkError(f"The {role} model {source} could not be set up ({reason}).", hint) from None
         shutil.rmtree(model.folder, ignore_errors=True)

@@ -66,7 +66,7 @@ def _tokens(root: Node, own_name: str) -> list[str]:
             continue
         elif node.child_count and not _is_plain_string(node):
             parts.append(0)
-            pending += [_COLLECTIONS.get(node.type) or ";" * _discards_value(node), *reversed(node.children)]
+            pending += [_COLLECTIONS.get(node.type) or (";" if _discards_value(node) else ""), *reversed(node.children)]
         elif (token := _leaf(node)) not in _LAYOUT:
             found.append("_" if token == own_name else token)
             parts[-1] += 1

@@ -14,7 +14,7 @@ Rename = tuple[Reference, str]
 
 def rewritten(text: str, renames: Iterable[Rename]) -> tuple[str, list[Rename]]:
     """The text with every other character as it was, and the renames that were made."""
-    bom = "\ufeff" * text.startswith("\ufeff")
+    bom = "\ufeff" if text.startswith("\ufeff") else ""
     lines, made = split_lines(text.removeprefix(bom)), []
     as_given = list(lines)
     for reference, new in sorted(set(renames), key=lambda it: (it[0].line, -it[0].column)):
@@ -51,7 +51,7 @@ def _new_name(reference: Reference, old: Anchor, new: Anchor) -> str:
     if new.path == old.path:
         return reference.name
     return (
-        new.path + "/" * reference.name.endswith("/")
+        new.path + ("/" if reference.name.endswith("/") else "")
         if "/" in reference.name or "/" not in old.path
         else new.path.rpartition("/")[2]
     )

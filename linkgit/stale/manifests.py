@@ -11,7 +11,7 @@ from typing import Any
 from linkgit.errors import PageError
 from linkgit.memory.page import decode_text
 
-_REQUIREMENT = re.compile(r"(?m)^\s*([A-Za-z\d][\w.-]*)")
+_REQUIREMENT = re.compile(r"(?m)^[ \t]*([A-Za-z\d][\w.-]*)")
 
 
 def text_in(data: bytes) -> str:
@@ -69,7 +69,7 @@ def python_scripts(data: bytes) -> set[str]:
 
 
 def make_targets(data: bytes) -> set[str]:
-    rules = re.findall(r"(?m)^ *([^\s#:=][^#:=\n]*?) *&?::?(?![:=])", re.sub(r"\\\n\s*|(?<=\S)\t+", " ", text_in(data)))
+    rules = re.findall(r"(?m)^ *([^\s#:=][^#:=&\n]*+)&?::?(?![:=])", re.sub(r"\\\n\s*|(?<=\S)\t+", " ", text_in(data)))
     return {target for rule in rules for target in rule.split() if target[0] != "."}
 
 
@@ -85,7 +85,7 @@ def taskfile_tasks(data: bytes) -> set[str]:
         keys = re.findall(r"""(?m)^( +)["']?([\w:.*-]+?)["']?:(?:\s|$)""", block)
         names = [key for indent, key in keys if indent == keys[0][0]]
         names += re.findall(r"\w[\w:-]*", " ".join(re.findall(r"aliases:(.*(?:\n +- .*)*)", block)))
-        found |= {name + ":%" * (section == "includes") for name in names}
+        found |= {name + (":%" if section == "includes" else "") for name in names}
     return found
 
 
@@ -93,8 +93,9 @@ def mise_tasks(data: bytes) -> set[str]:
     """With their aliases. A file that holds nothing but tasks has them at its top."""
     manifest = parsed(".toml", data) or {}
     tasks = table(manifest, "tasks") or manifest
-    aliases = " ".join(str(table(task).get("alias", "")) for task in tasks.values())
-    return {*tasks, *re.findall(r"\w[\w:-]*", aliases)}
+    given = [table(task).get("alias") for task in tasks.values()]
+    aliases = (alias for it in given for alias in (it if isinstance(it, list) else [it]))
+    return {*tasks, *(alias for alias in aliases if isinstance(alias, str))}
 
 
 def _in_tables(path: str, data: bytes) -> Iterator[str]:
@@ -135,7 +136,7 @@ _READERS: dict[str, Callable[[str, bytes], Any]] = {
     r"package\.json|composer\.json|pyproject\.toml|Pipfile|Cargo\.toml": _in_tables,
     r"[\w.-]*requirements[\w.-]*\.(?:txt|in)": _by_pattern(_REQUIREMENT.pattern),
     r"go\.mod": _go_modules,
-    r"Gemfile|[\w-]+\.gemspec": _by_pattern(r"""(?m)^\s*(?:gem|\w+\.add_\w*dependency)[ (]+["']([\w.-]+)"""),
+    r"Gemfile|[\w-]+\.gemspec": _by_pattern(r"""(?m)^[ \t]*(?:gem|\w+\.add_\w*dependency)[ (]+["']([\w.-]+)"""),
     r"pom\.xml": _by_pattern(r"<dependency>\s*<groupId>[^<]*</groupId>\s*<artifactId>([\w.-]+)"),
     r"build\.gradle(?:\.kts)?": _by_pattern(r"""["'][\w.-]+:([\w.-]+)(?::[^"'\n]*)?["']"""),
     r"[\w.-]+\.csproj": _by_pattern(r'<PackageReference\s+Include="([\w.-]+)"'),

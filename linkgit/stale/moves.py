@@ -22,7 +22,7 @@ def fate_of(code: Code, path: str, written: str) -> Outcome:
     deletion = code.history.deletion(files[0])
     last = [file for file in files if last_age(code, file) == last_age(code, files[0])]
     successor = _home_of(code, path, last[:: len(last) // _MOST_FOLLOWED + 1])
-    shown = successor and successor + "/" * (written.endswith("/") or "*" in path)
+    shown = successor and successor + ("/" if written.endswith("/") or "*" in path else "")
     outcome = gone(written, deletion.commit if deletion else None, shown, path, successor)
     is_whole = all(successor + file.removeprefix(path) in code.tree.paths.files for file in last)
     return outcome if is_whole else outcome._replace(replacement="")
@@ -35,7 +35,7 @@ def as_written(reference: Reference, old: str, new: str) -> str:
     if reference.within or re.search(r"[*{\\]", written) or (is_local and reference.detail != "link"):
         return ""
     if reference.detail == "link" and not written.startswith("/") and join(reference.home, name) == old:
-        return posixpath.relpath(new, reference.home or ".") + "/" * new.endswith("/")
+        return posixpath.relpath(new, reference.home or ".") + ("/" if new.endswith("/") else "")
     base = old.removesuffix(name)
     if "/" not in written and base:
         return posixpath.basename(new)

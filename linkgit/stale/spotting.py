@@ -110,7 +110,7 @@ def _in_span(code: str, start: int, value: str) -> Iterator[Reference]:
     if whole := _WHOLE_NAME.fullmatch(code):
         is_template = re.fullmatch(r"[A-Za-z][a-z]*<\w{2,}>", code)  # Such as `Theme<Name>`.
         if not is_template and not _VARIABLE.fullmatch(whole[1].lstrip("$")):
-            yield Reference("symbol", _dotted(whole[1]), 0, start + whole.start(1), "call" * ("(" in code))
+            yield Reference("symbol", _dotted(whole[1]), 0, start + whole.start(1), "call" if "(" in code else "")
         if value:
             yield Reference("constant", _dotted(whole[1]), 0, start + whole.start(1), value)
         if whole[2]:
@@ -168,7 +168,7 @@ def _names(text: str, start: int) -> Iterator[Reference]:
     for match in _NAME.finditer(text):
         name, is_call = _dotted(match[1]), text.startswith("(", match.end())
         if _COMPOUND.search(name.rpartition(".")[2]):
-            yield Reference("symbol", name, 0, start + match.start(1), "call" * is_call)
+            yield Reference("symbol", name, 0, start + match.start(1), "call" if is_call else "")
         if (_COMPOUND.search(name) or name[:3].isupper()) and (value := _value_around(text, *match.span())):
             yield Reference("constant", name, 0, start + match.start(1), value)
 

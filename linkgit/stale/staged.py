@@ -13,8 +13,8 @@ from linkgit.stale.tasks import tasks_in
 _WORD = re.compile(r"\w+")
 _DEFINED = re.compile(
     r"\b(?:def|class|module|fn|fun|func(?: \([^)]*\))?|function|type|struct|interface|enum|trait) +(\w+)"
-    r"|^\s*(?!(?:return|await|if|for|while|with|else|elif|new)\b)(?:[\w<>\[\],*&:]+ +){0,5}[*&]?(\w+)[(<].*[{(]\s*$"
-    r"|^\s*(?:[\w#]+ +){0,4}(\w+_\w+|\w*[A-Z]\w*)\??(?:\s*[:=]|,?$)",
+    r"|^[ \t]*+(?!(?:return|await|if|for|while|with|else|elif|new)\b)(?:[\w<>\[\],*&:]+ +){0,5}[*&]?(\w+)[(<].*[{(]\s*$"
+    r"|^[ \t]*+(?:[\w#]+ +){0,4}(\w+_\w+|\w*[A-Z]\w*)\??(?:\s*[:=]|,?$)",
     re.MULTILINE,
 )
 _SETTING = re.compile(r"\b([A-Z][A-Z\d]*_[A-Z\d_]+|\d{4,5})\b|/([\w-]+)[\"'`]")  # A variable, a port or a route.
@@ -49,6 +49,9 @@ class Touched:
             or (bool(self._tools) and not self._tools.isdisjoint(_WORD.findall(text.lower())))
             or any(place in text for place in self._places)
         )
+
+    def reaches(self, path: str) -> bool:
+        return any(f"{it}/".startswith(f"{path}/") for it in self.paths)
 
     def has_anchor(self, written: str) -> bool:
         return any(

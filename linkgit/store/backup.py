@@ -6,7 +6,7 @@ import shutil
 import tarfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,18 +39,16 @@ def write_archive(workspace: Workspace, label: str, folders: list[str]) -> tuple
     home.mkdir(mode=0o700, exist_ok=True)
     stamp = re.sub("[-:]", "", dates.now())
     label = free_name(label, taken=lambda name: (home / f"{stamp}-{name}{SUFFIX}").exists())
-    found = (file for folder in folders for file in sorted((workspace.root / folder).rglob("*")))
-    files = [file for file in found if file.is_file() and not file.is_symlink()]
+    files = {path: workspace.root / path for folder in folders for path in _plain_files(workspace.root, f"{folder}/")}
     scratch = workspace.state / "scratch"
     shutil.rmtree(scratch, ignore_errors=True)
     try:
-        history = _history(workspace, scratch)
+        with workspace.doing("Packing history"):
+            history = {f"history/{file.name}": file for file in _history(workspace, scratch)}
         with (scratch / "archive").open("wb") as output:
-            with tarfile.open(fileobj=output, mode="w:gz", compresslevel=6, dereference=True) as archive:
-                for file in files:
-                    archive.add(file, file.relative_to(workspace.root).as_posix())
-                for file in history:
-                    archive.add(file, f"history/{file.name}")
+            with tarfile.open(fileobj=output, mode="w:gz", compresslevel=6) as archive:
+                for name, file in workspace.counting("Archiving", (files | history).items()):
+                    _add(archive, name, file)
             output.flush()
             os.fsync(output.fileno())
         path = (scratch / "archive").replace(home / f"{stamp}-{label}{SUFFIX}")
@@ -58,6 +56,23 @@ def write_archive(workspace: Workspace, label: str, folders: list[str]) -> tuple
         shutil.rmtree(scratch, ignore_errors=True)
     flush_folder(home)
     return path, len(files)
+
+
+def _plain_files(root: Path, folder: str) -> Iterator[str]:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        for entry in sorted(os.scandir(root / folder), key=lambda entry: entry.name):
+            if entry.is_dir(follow_symlinks=False):
+                yield from _plain_files(root, f"{folder}{entry.name}/")
+            elif entry.is_file(follow_symlinks=False):
+                yield folder + entry.name
+
+
+def _add(archive: tarfile.TarFile, name: str, file: Path) -> None:
+    """`TarFile.add` takes three times as long, over owners' names and fractions of seconds."""
+    with file.open("rb") as content:
+        member, stat = tarfile.TarInfo(name), os.fstat(content.fileno())
+        member.size, member.mtime, member.mode = stat.st_size, int(stat.st_mtime), stat.st_mode & 0o777
+        archive.addfile(member, content)
 
 
 def _history(workspace: Workspace, folder: Path) -> list[Path]:
@@ -108,7 +123,9 @@ def open_archive(path: Path) -> Iterator[Archive]:
             for count, member in enumerate(tar):
                 total += member.size
                 if total > MOST_BYTES or count > MOST_FILES:
-                    raise LinkError(f"{path.name} holds more than 8 GiB or a million files, so it was not restored.")
+                    limit = "8 GiB" if total > MOST_BYTES else "a million files"
+                    hint = "Unpack it with tar, and copy what you need into wiki/."
+                    raise LinkError(f"{path.name} holds more than {limit}, so it was not restored.", hint)
                 name = member.name.removeprefix("./")
                 if member.isfile() and is_safe(name) and name.startswith(("wiki/", "raw/", "history/")):
                     archive.members[name] = member

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from linkgit.errors import PageError
 from linkgit.memory.page import decode_text
 from linkgit.memory.project import Project
+from linkgit.store.files import read_file
 from linkgit.store.layout import CAPTURES
 from linkgit.store.workspace import Workspace
 
@@ -35,7 +36,7 @@ def read_proposals(body: str) -> tuple[dict[int, Proposal], str]:
     proposals, rest = {}, re.sub(r"\r\n?", "\n", body).strip() + "\n"
     section, at = re.compile(rf"{_HEADING}(\d{{1,9}})[ \t]*\n((?:[ \t]*\n|(?:- \w+:|>).*\n)*)"), 0
     while found := section.match(rest, at):
-        fields = {key: value.strip() for key, value in re.findall(r"(?m)^- (\w+):(.*)", found[2])}
+        fields = {key.lower(): value.strip() for key, value in re.findall(r"(?m)^- (\w+):(.*)", found[2])}
         if text := "\n".join(re.findall(r"(?m)^> ?(.*)", found[2])).strip():
             proposals[int(found[1])] = Proposal(
                 text, **{key: fields[key] for key in Proposal._fields[1:] if key in fields}
@@ -56,7 +57,9 @@ def write_proposals(proposals: dict[int, Proposal], rest: str) -> str:
 def capture_names(workspace: Workspace) -> list[str]:
     """Oldest first."""
     with suppress(FileNotFoundError, NotADirectoryError):
-        return sorted(name for name in os.listdir(workspace.root / CAPTURES) if name.endswith(".md") and name[0] != ".")
+        return sorted(
+            name for name in os.listdir(workspace.root / CAPTURES) if name.lower().endswith(".md") and name[0] != "."
+        )
     return []
 
 
@@ -64,10 +67,8 @@ def count_waiting(workspace: Workspace, project: Project) -> int:
     """For hooks, so it only glances at each file. A capture that Link wrote counts as one."""
     count, folder = 0, workspace.root / CAPTURES
     for name in capture_names(workspace):
-        if not os.path.isfile(path := f"{folder}/{name}"):
-            continue
-        with suppress(OSError, PageError), open(path, "rb", buffering=0) as file:
-            header, _, body = decode_text(file.read())[0].partition("\n---")
+        with suppress(OSError, PageError):
+            header, _, body = decode_text(read_file(folder / name) or b"")[0].partition("\n---")
             if project.includes("".join(_glance(header, "project")), _glance(header, "project_marks")):
                 count += body.count("\n" + _HEADING) - body.count(f"\n{_HEADING}Source") if STORED in header else 1
     return count

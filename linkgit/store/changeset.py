@@ -1,4 +1,6 @@
-"""Edits gathered in memory until they are published as one commit."""
+"""Edits gathered until they are published as one commit."""
+
+from pathlib import Path
 
 from pygit2 import Oid, Repository
 
@@ -9,47 +11,71 @@ from linkgit.store.message import Message
 from linkgit.store.publish import publish
 from linkgit.store.workspace import Workspace
 
+_LARGE_BYTES = 256 * 1024
+
 
 class Changeset:
     def __init__(self, workspace: Workspace, repo: Repository) -> None:
         self.workspace = workspace
         self.repo = repo
-        self._found: dict[str, bytes | None] = {}
-        self._written: dict[str, bytes | None] = {}
-        self._tracked: dict[str, bytes | None] = {}
+        self._found: dict[str, str | None] = {}  # The blob that each file held when it was first read.
+        self._written: dict[str, str | None] = {}
+        self._tracked: dict[str, str | None] = {}
+        self._contents: dict[str, bytes | Path] = {}  # By blob. Large ones wait on disk.
 
     def read(self, path: str) -> bytes | None:
-        if path not in self._found:
-            self._found[path] = read_file(self.workspace.root / path)
-        return self._written.get(path, self._found[path])
+        if path in self._written:
+            return self._content(blob) if (blob := self._written[path]) else None
+        data = read_file(self.workspace.root / path)
+        self._found.setdefault(path, blob_id(data))
+        return data
 
     def write(self, path: str, data: bytes | None) -> None:
         """Give a file new content, or delete it with None. One that linkgit does not commit changes on disk only."""
-        self.read(path)
-        self._written[path] = data
+        if path not in self._found:
+            self.read(path)
+        self._written[path] = self._hold(data)
 
     def track(self, path: str, data: bytes | None) -> None:
         """Change what git holds for a file, and leave the file alone."""
-        self._tracked[path] = data
+        self._tracked[path] = self._hold(data)
 
     def publish(self, message: Message, *, merging: Oid | None = None) -> list[str]:
         """Commit what differs from HEAD, and return the paths that changed. `merging` becomes a second parent."""
         head = git.head_tree(self.repo)
-        pages = {path: data for path, data in sorted(self._written.items()) if is_committed(path)}
-        local = {path: data for path, data in self._written.items() if path not in pages and data != self._found[path]}
-        wanted = [git.Change(path, blob_id(self._found[path]), blob_id(data)) for path, data in pages.items()]
-        wanted += [git.Change(path, blob_id(data), blob_id(data)) for path, data in self._tracked.items()]
+        pages = {path: blob for path, blob in sorted(self._written.items()) if is_committed(path)}
+        local = {path: blob for path, blob in self._written.items() if path not in pages and blob != self._found[path]}
+        wanted = [git.Change(path, self._found[path], blob) for path, blob in pages.items()]
+        wanted += [git.Change(path, blob, blob) for path, blob in self._tracked.items()]
         changes = [it for it in wanted if not it.before == it.after == git.blob_at(head, it.path)]
+
         # Text that moves between a local file and a page is written in its new place before it leaves the old.
-        for path, data in local.items():
-            if data is not None:
+        for path, blob in local.items():
+            if blob:
                 (self.workspace.root / path).parent.mkdir(parents=True, exist_ok=True)
-                replace_file(self.workspace.root / path, data, scratch=self.workspace.state)
+                replace_file(self.workspace.root / path, self._content(blob), scratch=self.workspace.state)
         if changes or merging:
-            files = pages | self._tracked
-            contents = {change.after: files[change.path] or b"" for change in changes if change.after}
-            publish(self.workspace, self.repo, changes, contents, message.render(), merging)
-        for path in (path for path, data in local.items() if data is None):
+            with self.workspace.doing("Committing"):
+                publish(self.workspace, self.repo, changes, self._content, message.render(), merging)
+        for path in (path for path, blob in local.items() if not blob):
             (self.workspace.root / path).unlink()
-        self._found, self._written, self._tracked = {}, {}, {}
+        self.discard()
         return [*(change.path for change in changes), *local]
+
+    def discard(self) -> None:
+        for held in self._contents.values():
+            if isinstance(held, Path):
+                held.unlink(missing_ok=True)
+        self._found, self._written, self._tracked, self._contents = {}, {}, {}, {}
+
+    def _hold(self, data: bytes | None) -> str | None:
+        if data is None or not (blob := blob_id(data)):
+            return None
+        self._contents[blob] = data
+        if len(data) > _LARGE_BYTES:
+            file = self._contents[blob] = self.workspace.state / f"{blob}.tmp"
+            file.write_bytes(data)
+        return blob
+
+    def _content(self, blob: str) -> bytes:
+        return held.read_bytes() if isinstance(held := self._contents[blob], Path) else held

@@ -1,18 +1,20 @@
 """The SQLite file behind the index: opening it, and keeping it in step with the files."""
 
+import os
 import sqlite3
 import zlib
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import product
 from pathlib import Path
 
 from linkgit import __version__
-from linkgit.store.scan import Stamps, scan
+from linkgit.store.scan import Stamps, scan, spelled_out
 from linkgit.store.workspace import Workspace
 
 FILE_NAME, CONVERSATIONS_FILE = "index.sqlite", "conversations.sqlite"
-_REVISION = 13  # Raise it when the tables, or what is worked out from a page, change.
+_REVISION = 14  # Raise it when the tables, or what is worked out from a page, change.
+_SEARCH_TABLES = ("search", "passages")
 _SCHEMA = (
     "CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER, blob TEXT) WITHOUT ROWID",
     # The day columns are the policy's answers, so that SQL only compares them with a date.
@@ -30,7 +32,8 @@ _SCHEMA = (
     # The graph. Memories and attachments are pages too. `secrets` is filled in when a page is first validated.
     """CREATE TABLE pages (
         row INTEGER PRIMARY KEY, path TEXT UNIQUE, kind TEXT, title TEXT, type TEXT, agent TEXT, project TEXT,
-        maturity TEXT, served_until TEXT, has_faults INTEGER, cites INTEGER, secrets TEXT)""",
+        maturity TEXT, served_until TEXT, has_faults INTEGER, is_unreadable INTEGER, cites INTEGER, secrets TEXT)""",
+    "CREATE INDEX unreadable_pages ON pages (path) WHERE is_unreadable",
     "CREATE TABLE notes (row INTEGER PRIMARY KEY, note TEXT)",
     "CREATE TABLE names (key TEXT, page INTEGER, name TEXT, how INTEGER)",
     """CREATE TABLE links (
@@ -44,7 +47,7 @@ _SCHEMA = (
     ),
     *(
         f"""CREATE VIRTUAL TABLE {table} USING fts5 (claim, cues, context, tokenize = "ascii tokenchars '+#.'")"""
-        for table in ("search", "passages")
+        for table in _SEARCH_TABLES
     ),
     # `in_step_with` sums up the stamps in `files`, when known, which saves comparing them one by one.
     "CREATE TABLE edition (name TEXT, in_step_with TEXT)",
@@ -73,6 +76,26 @@ def discard(workspace: Workspace) -> None:
     for name, suffix in product((FILE_NAME, CONVERSATIONS_FILE), ("-wal", "-shm", "")):
         with suppress(OSError):
             (workspace.cache / (name + suffix)).unlink()
+
+
+@contextmanager
+def spared(workspace: Workspace) -> Iterator[None]:
+    """Around the deletion of the caches: afterwards there is an index again, with no trace of any deleted row."""
+    copy = workspace.state / "index.tmp"
+    copy.unlink(missing_ok=True)
+    try:
+        with closing(open_current(workspace._replace(watched_stamps=None))) as db:
+            with db:  # A search table keeps the words of deleted rows until it is rebuilt.
+                for table in _SEARCH_TABLES:
+                    db.execute(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
+            db.execute("VACUUM INTO ?", (str(copy),))
+    except sqlite3.Error:
+        copy.unlink(missing_ok=True)
+    yield
+    with suppress(OSError):  # A reader may have begun a new one.
+        workspace.cache.mkdir()
+        os.link(copy, workspace.cache / FILE_NAME)
+    copy.unlink(missing_ok=True)
 
 
 def reindex(db: sqlite3.Connection, workspace: Workspace, paths: Iterable[str]) -> None:
@@ -120,9 +143,9 @@ def _catch_up(db: sqlite3.Connection, workspace: Workspace, stamps: Stamps) -> N
     if db.execute("SELECT 1 FROM edition WHERE in_step_with = ?", (summary,)).fetchone():
         return
     known = dict(db.execute("SELECT path, stamp FROM files"))
-    if known != stamps:
-        changed = [path for path, stamp in stamps.items() if known.get(path) != stamp]
-        reindex(db, workspace, [*changed, *(known.keys() - stamps.keys())])
+    changed = [path for path, stamp in stamps.items() if known.pop(spelled_out(path), None) != stamp]
+    if changed or known:
+        reindex(db, workspace, [*changed, *known])
     else:
         with db:
             db.execute("UPDATE edition SET in_step_with = ?", (summary,))

@@ -2,20 +2,25 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pygit2 import Repository
 
 from linkgit.memory.model import Memory
-from linkgit.store import git, packing
+from linkgit.store import database, git, packing
 from linkgit.store.files import read_file, replace_file
 from linkgit.store.layout import BACKUPS, rules_path, tombstone_path
+from linkgit.store.message import summarise
 from linkgit.store.rewrite import Rewrite, commits_from, roots
 from linkgit.store.scrub import Scrubber
 from linkgit.store.traces import File, Traces, find_traces
 from linkgit.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from linkgit.store.transaction import Transaction
 
 _JOURNAL = "erase.journal"
 _PURGE_DUE = "purge-due"
@@ -27,6 +32,19 @@ def begin_erasing(workspace: Workspace, ids: Iterable[str]) -> None:
     replace_file(workspace.state / _JOURNAL, " ".join(ids).encode(), scratch=workspace.state)
 
 
+def erase(tx: "Transaction", tombstones: Mapping[str, bytes], *, purging: bool = True) -> dict[str, str]:
+    """Commit the tombstones, given by id, and erase their memories. Returns what `finish_erasing` does."""
+    for memory_id, tombstone in tombstones.items():
+        tx.write(tombstone_path(memory_id), tombstone)
+        tx.write(rules_path(memory_id), None)
+        for memory in tx.index.having("id", memory_id):
+            tx.write(memory.path, None)
+    begin_erasing(tx.workspace, tombstones)
+    tx.commit("forget", summarise(list(tombstones)), list(tombstones))
+    with tx.index.closed():
+        return finish_erasing(tx.workspace, tx.repo, purging=purging)
+
+
 def finish_erasing(
     workspace: Workspace, repo: Repository, *, purging: bool = True, known: Sequence[Memory] = ()
 ) -> dict[str, str]:
@@ -36,9 +54,12 @@ def finish_erasing(
     """
     journal, head = workspace.state / _JOURNAL, git.head_tree(repo)
     ids = {it for it in journal.read_text(encoding="ascii").split() if git.blob_at(head, tombstone_path(it))}
-    unreached = _erase(workspace, repo, ids, known) if ids else {}
+    unreached, rewrite = _erase(workspace, repo, ids, known) if ids else ({}, None)
     if purging and purge_is_due(workspace):
-        purge(workspace, repo)
+        purge(workspace, repo, rewrite)
+    elif rewrite:
+        packing.pack_loose(workspace, repo)
+        rewrite.move_refs(workspace.state)
     journal.unlink()
     return unreached
 
@@ -47,33 +68,37 @@ def purge_is_due(workspace: Workspace) -> bool:
     return (workspace.state / _PURGE_DUE).exists()
 
 
-def purge(workspace: Workspace, repo: Repository) -> None:
-    """Delete the objects that a rewrite left behind."""
+def purge(workspace: Workspace, repo: Repository, rewrite: Rewrite | None = None) -> None:
+    """Delete the objects that a rewrite leaves behind. If its refs have yet to move, they do so first."""
     for name in _GIT_LEFTOVERS:
         _remove(Path(repo.path, name))
-    packing.keep_only(workspace, repo, roots(repo))
+    if rewrite:
+        packing.keep_only(workspace, repo, rewrite.new_roots(), meanwhile=lambda: rewrite.move_refs(workspace.state))
+    else:
+        packing.keep_only(workspace, repo, roots(repo))
     (workspace.state / _PURGE_DUE).unlink(missing_ok=True)
 
 
-def _erase(workspace: Workspace, repo: Repository, ids: set[str], known: Sequence[Memory]) -> dict[str, str]:
-    """History is what knows the words to erase, so it goes last: every step before it can be repeated."""
+def _erase(
+    workspace: Workspace, repo: Repository, ids: set[str], known: Sequence[Memory]
+) -> tuple[dict[str, str], Rewrite | None]:
+    """History is what knows the words to erase, so it goes last: until its refs move, every step can be repeated."""
     commits = commits_from(repo, roots(repo))
-    traces = find_traces(repo, commits, ids)
+    traces = find_traces(repo, workspace.counting("Searching history", commits), ids)
     if not traces.versions and not known:
-        return {}
+        return {}, None
     (workspace.state / _PURGE_DUE).touch()
     scrubber = Scrubber([*traces.versions.values(), *known])
     unreached = _scrub_files(workspace, scrubber)
-    _remove(workspace.cache)
+    with database.spared(workspace):
+        _remove(workspace.cache)
 
     with git.unflushed():
         edits, in_history = _edits(repo, traces, scrubber)
         rewrite = Rewrite(repo, edits, scrubber.message)
-        for commit in commits:
+        for commit in workspace.counting("Rewriting history", commits):
             rewrite.add(commit)
-    packing.pack_loose(workspace, repo)
-    rewrite.move_refs(workspace.state)
-    return dict.fromkeys(in_history, "held the text in an earlier version") | unreached
+    return dict.fromkeys(in_history, "held the text in an earlier version") | unreached, rewrite
 
 
 def _edits(repo: Repository, traces: Traces, scrubber: Scrubber) -> tuple[dict[File, str | None], set[str]]:
@@ -93,7 +118,7 @@ def _edits(repo: Repository, traces: Traces, scrubber: Scrubber) -> tuple[dict[F
 
 def _scrub_files(workspace: Workspace, scrubber: Scrubber) -> dict[str, str]:
     unreached = {}
-    for path in _files(workspace):
+    for path in workspace.counting("Searching files", _files(workspace)):
         file = workspace.root / path
         if path.startswith(BACKUPS):
             unreached[path] = "is a backup, and may hold the text"
@@ -120,7 +145,8 @@ def _files(workspace: Workspace) -> list[str]:
     found = []
     for folder, inner, names in os.walk(workspace.root):
         inner[:] = [name for name in inner if name not in (".git", workspace.state.name, workspace.cache.name)]
-        found += [Path(folder, name).relative_to(workspace.root).as_posix() for name in names]
+        place = "".join(f"{part}/" for part in Path(folder).relative_to(workspace.root).parts)
+        found += [place + name for name in names]
     return sorted(found)
 
 

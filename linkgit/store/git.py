@@ -21,6 +21,8 @@ pygit2.settings.cache_object_limit(ObjectType.TREE, 32 * 1024**2)
 pygit2.settings.cache_max_size(64 * 1024**2)
 
 _LARGE_FOLDER = 500
+_EMPTY_TREE = Oid(hex="4b825dc642cb6eb9a060e54bf8d69288fbee4904")
+_FOLDER_MODE = b"40000 "
 _NO_FILE = (FileMode.UNREADABLE, FileMode.COMMIT)  # An absent file, and a submodule.
 
 
@@ -100,9 +102,10 @@ def read_blob(repo: Repository, blob: str) -> bytes:
 def changes(old: Tree | None, new: Tree | None, folder: str = "") -> Iterator[Change]:
     """The files that differ between two trees.
 
-    libgit2's diff opens every folder, changed or not, so it is used only within one that is too large to list here.
+    libgit2's diff opens every folder, changed or not, so it is used only within one that has no folders or is too
+    large to list here.
     """
-    if old is not None and new is not None and len(new) > _LARGE_FOLDER:
+    if old is not None and new is not None and (len(new) > _LARGE_FOLDER or _FOLDER_MODE not in new.read_raw()):
         for delta in old.diff_to_tree(new, DiffOption.INCLUDE_TYPECHANGE).deltas:
             ids = (str(file.id) if file.mode not in _NO_FILE else None for file in (delta.old_file, delta.new_file))
             yield Change(folder + delta.new_file.path, *ids)
@@ -129,8 +132,14 @@ def blobs_in(tree: Tree | None, folder: str = "") -> dict[str, str]:
     return found
 
 
-def edit_tree(repo: Repository, tree: Tree | None, edits: Mapping[str, str | None]) -> Oid:
-    """A tree with the blobs at these paths replaced, or dropped where None. Folders left empty go too."""
+def edit_tree(
+    repo: Repository, tree: Tree | None, edits: Mapping[str, str | None], done: dict[object, Oid | None] | None = None
+) -> Oid:
+    """A tree with the blobs at these paths replaced, or dropped where None. Folders left empty go too.
+
+    With `done` kept between calls, a folder that many trees share is edited once.
+    """
+    done = {} if done is None else done
     builder = repo.TreeBuilder() if tree is None else repo.TreeBuilder(tree.id)
     nested: dict[str, dict[str, str | None]] = defaultdict(dict)
     for path, blob in edits.items():
@@ -143,8 +152,10 @@ def edit_tree(repo: Repository, tree: Tree | None, edits: Mapping[str, str | Non
             builder.remove(name)
     for name, inner in nested.items():
         old = subtree(tree, name)
-        new = edit_tree(repo, old, inner)
-        if len(repo[new].peel(Tree)):
+        if (key := (None if old is None else old.id, *inner.items())) not in done:
+            edited = edit_tree(repo, old, inner, done)
+            done[key] = None if edited == _EMPTY_TREE else edited
+        if new := done[key]:
             builder.insert(name, new, FileMode.TREE)
         elif old is not None:
             builder.remove(name)

@@ -66,6 +66,13 @@ class Graph:
         query = f"SELECT row FROM pages AS a WHERE {self._a} AND {condition} ORDER BY path"
         return [row for (row,) in self._ask(query, **values)]
 
+    def unreadable(self) -> list[Note]:
+        """The notes that were read in part, and those that are in no view because they could not be opened."""
+        query = (
+            "SELECT row FROM pages WHERE is_unreadable AND (:agent = '' OR agent IN (:agent, 'shared')) ORDER BY path"
+        )
+        return [self.note(row) for (row,) in self._ask(query).fetchall()]
+
     def row_of(self, path: str) -> int | None:
         """In view or not."""
         return next((int(row) for (row,) in self._db.execute("SELECT row FROM pages WHERE path = ?", (path,))), None)

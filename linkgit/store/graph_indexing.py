@@ -11,7 +11,7 @@ from linkgit.memory import linking, policy
 from linkgit.memory.linking import PRIORITIES
 from linkgit.memory.model import Memory
 from linkgit.memory.names import name_of
-from linkgit.memory.note import Note, Section
+from linkgit.memory.note import UNREADABLE, Note, Section
 from linkgit.memory.page import readable
 from linkgit.memory.words import terms
 from linkgit.store.graph import ATTACHMENT, MEMORY, candidates
@@ -35,7 +35,7 @@ class GraphIndexer:
         self._db, self._workspace = db, workspace
         self._touched_keys: set[str] = set()
 
-    def put(self, path: str, data: bytes | None, memory: Memory | None = None) -> None:
+    def put(self, path: str, data: bytes | None, memory: Memory | None, failure: str) -> None:
         self._remove(path)
         if memory:
             note = Note(path, memory.title, MEMORY, project=policy.fence(memory), summary=memory.tldr, tags=memory.tags)
@@ -48,6 +48,9 @@ class GraphIndexer:
             )
         elif data is not None:
             self._add(ATTACHMENT, Note(path, path.rpartition("/")[2], ATTACHMENT))
+        elif failure:
+            note = Note(path, name_of(path), agent=linking.namespace_of(path), faults=[(UNREADABLE, failure)])
+            self._add("note", note, served_until="")
 
     def finish(self) -> None:
         named = cache(lambda key: candidates(self._db, key))
@@ -105,8 +108,8 @@ class GraphIndexer:
     ) -> None:
         columns = (note.path, kind, note.title, note.type, note.agent, note.project, note.maturity, served_until)
         row = self._db.execute(
-            "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-            (*columns, bool(note.faults), bool(note.cites)),
+            "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            (*columns, bool(note.faults), bool(note.reading_fault), bool(note.cites)),
         ).lastrowid
         self._db.execute("INSERT INTO notes VALUES (?, ?)", (row, json.dumps(note)))
         names = [(note.title, linking.TITLE), *((alias, linking.ALIAS) for alias in note.aliases)]
@@ -134,10 +137,10 @@ class GraphIndexer:
             key = content_key(text, f"{note.title} {heading}")
             section = self._db.execute("INSERT INTO sections VALUES (NULL, ?, ?, ?)", (row, key, line)).lastrowid
             self._db.execute("INSERT INTO section_texts VALUES (?, ?, ?)", (section, heading, text))
-            cues = " ".join([*terms(heading), about * (at == 0)])
+            cues = " ".join([*terms(heading), "" if at else about])
             self._db.execute(
                 "INSERT INTO passages (rowid, claim, cues, context) VALUES (?, ?, ?, ?)",
-                (section, " ".join(terms(text)), cues, about * (at > 0)),
+                (section, " ".join(terms(text)), cues, about if at else ""),
             )
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from pygit2 import Commit, GitError, Repository
+from pygit2 import Commit, GitError, Oid, Repository
 from pygit2.enums import SortMode
 
 from linkgit.errors import LinkError
@@ -16,6 +16,8 @@ from linkgit.store import git
 from linkgit.store.git import Change
 from linkgit.store.layout import is_memory
 from linkgit.store.message import Message
+
+_NEVER_DELETE = ("remember", "review", "update", "archive")
 
 
 class Event(NamedTuple):
@@ -86,9 +88,15 @@ def commits_between(repo: Repository, tips: Iterable[Commit | None], known: Iter
     return list(walker)
 
 
+def commits_made_here(repo: Repository | None) -> set[Oid]:
+    """Commits do not name their machine, but git's reflog tells our own from those that were fetched."""
+    entries = repo.head.log() if repo and not repo.head_is_unborn else ()
+    return {entry.oid_new for entry in entries if (entry.message or "").startswith("commit")}
+
+
 def deleted_memories(repo: Repository | None) -> Iterator[Memory]:
     """Each page that a commit deleted or renamed, as it last was. Newest first."""
-    for event in events(repo):
+    for event in (it for it in events(repo) if it.message.operation not in _NEVER_DELETE):
         for path, before, after in event.changes():
             if repo and before and not after and is_memory(path):
                 yield read_memory(path, git.read_blob(repo, before))

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -89,8 +89,14 @@ class Index:
         return self.load(row for (row,) in rows)
 
     def load(self, rows: Iterable[int]) -> list[Memory]:
-        found = (self._db.execute("SELECT record FROM records WHERE row = ?", (row,)).fetchone() for row in rows)
-        return [Memory(*json.loads(record[0])) for record in found if record]
+        query = "SELECT record FROM json_each(?) AS wanted CROSS JOIN records ON row = wanted.value"
+        return [Memory(*json.loads(record)) for (record,) in self._db.execute(query, (json.dumps([*rows]),))]
+
+    def matching(self, where: Filter, is_wanted: Callable[[str, list[str]], bool]) -> list[Memory]:
+        """Those that are wanted for their text or their anchors' paths. No other is loaded."""
+        columns = f"row, json_extract(record, '$[{Memory._fields.index('text')}]'), anchor_paths"
+        found = self._select(columns, where, f"ORDER BY {NEWEST}", source="memories JOIN records USING (row)")
+        return self.load([row for row, text, paths in found if is_wanted(text, list(filter(None, paths.split("\n"))))])
 
     def count(self, where: Filter = EVERYTHING) -> int:
         return int(self._select("count(*)", where).fetchone()[0])
@@ -124,6 +130,9 @@ class Index:
     def blobs(self) -> dict[str, str | None]:
         """The git id of every file's content; None for one that could not be read."""
         return dict(self._db.execute("SELECT path, blob FROM files"))
+
+    def unread_paths(self) -> list[str]:
+        return [path for (path,) in self._db.execute("SELECT path FROM files WHERE blob IS NULL")]
 
     def content_keys(self, where: Filter) -> dict[int, int]:
         return dict(self._select("row, content_key", where))
@@ -168,7 +177,7 @@ class Index:
 
     @contextmanager
     def closed(self) -> Iterator[None]:
-        """For work that deletes the index. It is built again afterwards."""
+        """For work that replaces the index."""
         self._db.close()
         yield
         self._db = database.open_current(self.workspace)

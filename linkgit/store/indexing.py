@@ -21,11 +21,9 @@ from linkgit.store.files import blob_id, read_file
 from linkgit.store.graph_indexing import GraphIndexer
 from linkgit.store.layout import is_in_graph, is_memory
 from linkgit.store.patterns import scanner
-from linkgit.store.scan import stamp_of
+from linkgit.store.scan import spelled_out, stamp_of
 from linkgit.store.vector_cache import content_key
 from linkgit.store.workspace import Workspace
-
-_REPORT_EVERY = 250
 
 
 class Indexer:
@@ -41,26 +39,24 @@ class Indexer:
         return scanner(self._workspace)
 
     def update(self, paths: Iterable[str]) -> None:
-        storable = [path for path in paths if path == path.encode(errors="replace").decode()]
-        for done, path in enumerate(storable, 1):
+        for path in self._workspace.counting("Indexing", list(paths)):
             self._update(path)
-            if done % _REPORT_EVERY == 0:
-                self._workspace.report(f"Indexing: {done:,} of {len(storable):,} files")
         self._graph.finish()
-        self._workspace.report("")
 
     def put(self, memories: Iterable[Memory]) -> None:
         for memory in memories:
             self._remove(memory.path)
             self._add(memory)
 
-    def _update(self, path: str) -> None:
-        file = self._workspace.root / path
+    def _update(self, found_at: str) -> None:
+        file, path = self._workspace.root / found_at, spelled_out(found_at)
         stamp = stamp_of(file)
         data, failure = None, ""
         try:
             if stamp is not None and _may_change_unseen(file.lstat().st_ctime_ns):
                 stamp = 0  # Matches no file, so the next read looks again.
+            if stamp is not None and path != found_at:
+                raise OSError(0, "its name is not UTF-8, so rename it")
             data = read_file(file)
         except OSError as error:
             failure = f"The file was not read: {error.strerror}."
@@ -79,7 +75,7 @@ class Indexer:
             if memory:
                 self._add(memory)
         if is_in_graph(path):
-            self._graph.put(path, data, memory)
+            self._graph.put(path, data, memory, failure)
 
     def _read(self, path: str, data: bytes) -> Memory:
         memory = read_memory(path, data, trust_link=self._trust_link)
@@ -123,7 +119,7 @@ def _terms(memory: Memory) -> list[str]:
     claim = terms(memory.text)
     tags = [tag for tag in memory.tags if tag not in ("memory", memory.memory_type)]
     title = memory.title.rpartition(" ")[0] if memory.title.endswith("...") else memory.title
-    said, asked_as = set(claim), ["decide", "decision"] * (memory.memory_type == "decision")
+    said, asked_as = set(claim), ["decide", "decision"] if memory.memory_type == "decision" else []
     cues = terms(memory.trigger) + [term for term in terms(" ".join([title, *tags, *asked_as])) if term not in said]
     cues += other_spellings([*claim, *cues])
     return [" ".join(column) for column in (claim, cues, terms(memory.context))]

@@ -66,7 +66,7 @@ def is_conflict_copy(path: str) -> bool:
 
 def known_as(path: str) -> str:
     """What people call a file: a memory by its name, a note by its path, and our own records nothing."""
-    return name_of(path) if is_memory(path) else path.removeprefix("wiki/") * is_in_graph(path)
+    return name_of(path) if is_memory(path) else path.removeprefix("wiki/") if is_in_graph(path) else ""
 
 
 def memory_path(name: str, day: str) -> str:

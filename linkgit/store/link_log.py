@@ -25,6 +25,8 @@ def read_link_log(workspace: Workspace) -> list[LinkEntry]:
     except OSError:
         return []
     return [
-        LinkEntry(timestamp, operation, description, [f"wiki/{it}" for it in re.findall(r"memories/\S+\.md", rest)])
+        LinkEntry(
+            timestamp, operation, description, [f"wiki/{it}" for it in re.findall(r"memories/\S{1,255}\.md", rest)]
+        )
         for timestamp, operation, description, rest in ENTRY.findall(text)
     ]

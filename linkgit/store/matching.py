@@ -35,7 +35,7 @@ class FullText(NamedTuple):
         """
         table, scores = self.table, dict.fromkeys(also, 0.0)
         if expression := " OR ".join(f'"{term}"' for term in terms):
-            first = f"{table}.rowid IN ({','.join(map(str, also))}) DESC, " * bool(also)
+            first = f"{table}.rowid IN ({','.join(map(str, also))}) DESC, " if also else ""
             scores |= select(
                 f"{table}.rowid, -bm25({table}, {', '.join(map(str, weights))})",
                 f"AND {table} MATCH :terms ORDER BY {first}2 DESC, 1 DESC LIMIT {limit + len(also):d}",

@@ -1,9 +1,10 @@
 """Packing git objects: to keep the repository small, and to drop the ones that a forget left behind."""
 
 import os
+import re
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from linkgit.store.workspace import Workspace
 
 _LOOSE_PER_FOLDER = 10  # Of 256 folders: about 2,500 objects, or 400 writes.
 _MOST_PACKS = 30
+_TREE_ENTRY = re.compile(rb"(?s)(\d+) ([^\0]*)\0(.{20})")
+_SUBMODULE = b"160000"
 
 
 def pack_in_background(workspace: Workspace, repo: Repository) -> None:
@@ -38,20 +41,28 @@ def pack_loose(workspace: Workspace, repo: Repository, *, wait: float = 120) -> 
         loose = list(objects.glob("??/" + "[0-9a-f]" * 38))
         packs = list(objects.glob("pack/*.pack"))
         if len(packs) > _MOST_PACKS:
-            _write_pack(repo, dict.fromkeys(repo.odb, b""), replacing=packs)
+            _drop(repo, set(packs) - set(_write_pack(repo, dict.fromkeys(repo.odb, b""))))
         elif loose:
-            _write_pack(repo, {Oid(hex=file.parent.name + file.name): b"" for file in loose}, replacing=[])
+            _write_pack(repo, {Oid(hex=file.parent.name + file.name): b"" for file in loose})
         for file in loose:
             _delete(file)
 
 
-def keep_only(workspace: Workspace, repo: Repository, roots: Iterable[Oid]) -> None:
-    """Delete every object that cannot be reached from `roots`. The caller holds the write lock."""
+def keep_only(
+    workspace: Workspace, repo: Repository, roots: Iterable[Oid], *, meanwhile: Callable[[], None] = lambda: None
+) -> None:
+    """Delete every object that cannot be reached from `roots`. The caller holds the write lock.
+
+    `meanwhile` is called once those that stay are safely packed, and before any is deleted.
+    """
     objects = Path(repo.path, "objects")
-    with locked(workspace.state / "pack-lock"):
+    with locked(workspace.state / "pack-lock"), workspace.doing("Packing history"):
         # Temporary files of killed writers are among these, and may hold any text.
-        others = [file for file in objects.rglob("*") if file.is_file() and file.parent.name != "info"]
-        _write_pack(repo, reachable(repo, roots), replacing=others)
+        folders = ((Path(folder), names) for folder, _, names in os.walk(objects))
+        others = [folder / name for folder, names in folders if folder.name != "info" for name in names]
+        written = _write_pack(repo, reachable(repo, roots))
+        meanwhile()
+        _drop(repo, set(others) - set(written))
         _delete(objects / "info" / "commit-graph")
         shutil.rmtree(objects / "info" / "commit-graphs", ignore_errors=True)
 
@@ -68,13 +79,14 @@ def build_pack(repo: Repository, named: dict[Oid, bytes], folder: Path) -> list[
     """Write a pack and its index into a new folder. The pack is listed first."""
     folder.mkdir()
     builder = _Builder(repo)
+    builder.set_threads(0)  # One for each processor.
     for oid, name in named.items():
         builder.add_named(oid, name)
     builder.write(folder)
     return sorted(folder.iterdir(), reverse=True)
 
 
-def _write_pack(repo: Repository, named: dict[Oid, bytes], *, replacing: list[Path]) -> None:
+def _write_pack(repo: Repository, named: dict[Oid, bytes]) -> list[Path]:
     folder = Path(repo.path, "objects", "pack")
     aside = Path(repo.path, "linkgit-pack")
     shutil.rmtree(aside, ignore_errors=True)
@@ -82,10 +94,13 @@ def _write_pack(repo: Repository, named: dict[Oid, bytes], *, replacing: list[Pa
     written = [file.replace(folder / file.name) for file in build_pack(repo, named, aside)]
     flush_folder(folder)
     aside.rmdir()
+    return written
+
+
+def _drop(repo: Repository, files: Iterable[Path]) -> None:
     repo.free()  # Lets go of the old packs, which Windows would not delete.
-    if replacing:
-        _delete(folder / "multi-pack-index")
-    for file in set(replacing) - set(written):
+    _delete(Path(repo.path, "objects", "pack", "multi-pack-index"))
+    for file in files:
         if file.suffix == ".pack":
             for suffix in (".idx", ".rev", ".bitmap", ".mtimes"):
                 _delete(file.with_suffix(suffix))
@@ -95,6 +110,7 @@ def _write_pack(repo: Repository, named: dict[Oid, bytes], *, replacing: list[Pa
 def reachable(repo: Repository, roots: Iterable[Oid]) -> dict[Oid, bytes]:
     """Each object, with a name that it has in some tree."""
     seen: dict[Oid, bytes] = {}
+    entries: set[tuple[bytes, bytes, bytes]] = set()  # Each version of a folder repeats nearly all of the last one.
     waiting = [(oid, b"") for oid in sorted(roots)]
     while waiting:
         oid, name = waiting.pop()
@@ -106,7 +122,9 @@ def reachable(repo: Repository, roots: Iterable[Oid]) -> dict[Oid, bytes]:
         elif isinstance(found, Tag):
             waiting.append((found.target, b""))
         elif isinstance(found, Tree):
-            waiting += [(it.id, it.raw_name or b"") for it in found if it.id not in seen and not isinstance(it, Commit)]
+            new = set(_TREE_ENTRY.findall(found.read_raw())) - entries
+            entries |= new
+            waiting += [(Oid(raw=raw), inner) for mode, inner, raw in sorted(new) if mode != _SUBMODULE]
     return seen
 
 

@@ -80,8 +80,13 @@ def _main_folder(git_dir: Path) -> Path:
 
 def _remotes(git_dir: Path) -> list[str]:
     """The remotes' URLs, origin first."""
-    sections = re.findall(r'(?im)^\s*\[remote "([^"]*)"\]((?:.*\n(?!\s*\[))*.*)', _read(git_dir / "config"))
-    urls = {name: url[1] for name, body in sections if (url := re.search(r'(?im)^\s*url\s*=\s*"?([^"\r\n]+)', body))}
+    urls: dict[str, str] = {}
+    remote = None
+    for line in map(str.strip, _read(git_dir / "config").splitlines()):
+        if line.startswith("["):
+            remote = re.match(r'(?i)\[remote "([^"]*)"\]', line)
+        if remote and (url := re.search(r'(?i)(?:^|\] *)url\s*=\s*(?:"([^"]+)|([^#;]+))', line)):
+            urls.setdefault(remote[1], url[1] or url[2])
     return [urls[name].strip() for name in sorted(urls, key=lambda name: name != "origin")]
 
 

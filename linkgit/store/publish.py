@@ -30,17 +30,17 @@ def publish(
     workspace: Workspace,
     repo: Repository,
     changes: Sequence[Change],
-    contents: Mapping[str, bytes],
+    content: Callable[[str], bytes],
     message: str,
     merging: Oid | None,
 ) -> None:
-    """Commit the changes. `contents` gives each new blob by id; `before` is what each file must still hold."""
+    """Commit the changes. `content` gives each new blob by id; `before` is what each file must still hold."""
     try:
         replace_file(workspace.state / JOURNAL, json.dumps(changes).encode(), scratch=workspace.state)
-        _write_blobs(workspace, repo, contents)
+        _write_blobs(workspace, repo, {it.after for it in changes if it.after and it.after not in repo}, content)
         for number, change in enumerate(changes):
             if change.after and change.after != change.before:
-                _stage_file(workspace, number, change.path, contents[change.after])
+                _stage_file(workspace, number, change.path, content(change.after))
         _patiently(lambda: _set_index(repo, {change.path: change.after for change in changes}))
         _patiently(lambda: _move_branch(workspace, repo, changes, message, merging))
     except BaseException:
@@ -78,17 +78,17 @@ def _settle_files(workspace: Workspace, repo: Repository, changes: Sequence[Chan
     (workspace.state / JOURNAL).unlink(missing_ok=True)
 
 
-def _write_blobs(workspace: Workspace, repo: Repository, contents: Mapping[str, bytes]) -> None:
+def _write_blobs(workspace: Workspace, repo: Repository, blobs: set[str], content: Callable[[str], bytes]) -> None:
     """Many small ones are flushed as one pack. Large ones stay loose, since looking for their deltas is slow."""
-    new = [data for blob, data in contents.items() if blob not in repo]
-    if len(small := [data for data in new if len(data) < _LARGE_BYTES]) > _MANY_OBJECTS:
+    small = {blob for blob in blobs if len(content(blob)) < _LARGE_BYTES} if len(blobs) > _MANY_OBJECTS else set()
+    if len(small) > _MANY_OBJECTS:
         with git.unflushed():
-            for data in small:
-                repo.create_blob(data)
+            for blob in small:
+                repo.create_blob(content(blob))
         packing.pack_loose(workspace, repo)
-        new = [data for data in new if len(data) >= _LARGE_BYTES]
-    for data in new:
-        repo.create_blob(data)
+        blobs = blobs - small
+    for blob in blobs:
+        repo.create_blob(content(blob))
 
 
 def _stage_file(workspace: Workspace, number: int, path: str, data: bytes) -> None:

@@ -42,15 +42,20 @@ class Rewrite:
         self._edits = edits
         self._paths = sorted({file.path for file in edits})
         self._scrub = scrub
+        self._trees: dict[object, Oid | None] = {}
         self.new_ids: dict[Oid, Oid] = {}
 
     def add(self, commit: Commit) -> None:
         found = (File(path, git.blob_at(commit.tree, path) or "") for path in self._paths)
         edits = {file.path: self._edits[file] for file in found if file in self._edits}
-        tree = git.edit_tree(self._repo, commit.tree, edits) if edits else commit.tree_id
+        tree = git.edit_tree(self._repo, commit.tree, edits, self._trees) if edits else commit.tree_id
         parents = [self.new_ids.get(parent, parent) for parent in commit.parent_ids]
         links = f"tree {tree}\n" + "".join(f"parent {parent}\n" for parent in parents)
         self.new_ids[commit.id] = self._write(commit, links, has_moved=bool(edits) or parents != commit.parent_ids)
+
+    def new_roots(self) -> set[Oid]:
+        """What `roots` will give once the refs have moved."""
+        return set(map(self._new_id, roots(self._repo)))
 
     def move_refs(self, scratch: Path) -> None:
         """Point git's index, every ref and every reflog at the new commits."""

@@ -32,6 +32,11 @@ def scan(root: Path) -> Stamps:
     return stamps
 
 
+def spelled_out(path: str) -> str:
+    """A path that can be stored and shown, whatever bytes its names hold."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+
+
 def stamp_of(path: Path) -> int | None:
     try:
         return _stamp(path.lstat())

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from linkgit.errors import PageError
 from linkgit.memory.claim import sentences_of
-from linkgit.memory.model import Memory
+from linkgit.memory.model import LINEAGE, Memory
+from linkgit.memory.names import fold
 from linkgit.memory.page import Page, decode_text, readable
 from linkgit.memory.values import as_text
 from linkgit.memory.words import significant
@@ -41,17 +42,20 @@ class Scrubber:
         self._sentences = {sentence for text in texts for sentence in sentences_of(text)}
         parts = {*self._sentences, *self._titles, *(text for it in versions for text in (it.tldr, it.trigger))}
         phrases = {it for it in texts if len(it.encode()) >= _SHORTEST_CLAIM}
-        self._phrase = _any_phrase(phrases | {it for it in parts if len(it.encode()) >= _SHORTEST_PART})
+        phrases |= {it for it in parts if len(it.encode()) >= _SHORTEST_PART}
+        self._phrase = _any_phrase(phrases)
+        self._longest_words = {fold(max(_words(it), key=len, default="")) for it in phrases}
         self._any_name = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
 
     def holds_text(self, data: bytes) -> bool:
-        return bool(self._phrase.search(readable(data)))
+        return self._may_hold(text := readable(data)) and bool(self._phrase.search(text))
 
     def links_to_name(self, data: bytes) -> bool:
         return any(f"[[{name}{end}" in readable(data) for name in self._names for end in "]|#")
 
     def text(self, text: str) -> str:
-        return self._phrase.sub(FORGOTTEN, self._named(r"\[\[|superseded by ", text))
+        text = self._named(r"\[\[|superseded by ", text)
+        return self._phrase.sub(FORGOTTEN, text) if self._may_hold(text) else text
 
     def message(self, message: str) -> str:
         """A commit or reflog message. Ours hold names and nothing else, unless they quote the commit they undo."""
@@ -74,8 +78,15 @@ class Scrubber:
                 return None if text and not clean and path.startswith(CAPTURES) else clean.encode(encoding)
         return data
 
+    def _may_hold(self, text: str) -> bool:
+        """Spares most files the slow search."""
+        lowered = text.lower()
+        return not text.isascii() or any(word in lowered or not word.isascii() for word in self._longest_words)
+
     def _named(self, lead: str, text: str) -> str:
         """Replace a name where it follows `lead`. Elsewhere the same word may mean something else."""
+        if not any(name in text for name in self._names):
+            return text
         return re.sub(rf'(?m)({lead})(?:{self._any_name})(?=["\],|#]|\.md| \(|\r?$)', rf"\1{FORGOTTEN}", text)
 
     def _record(self, path: str, text: str) -> str:
@@ -127,16 +138,12 @@ class Scrubber:
             return data
         page = Page.parse(data)
         fields = {key: as_text(value) for key, value in page.fields().items()}
-        lineage = {
-            key: None
-            for key in ("supersedes", "superseded_by", "duplicates", "contradicts")
-            if fields.get(key) in self._names
-        }
+        lineage = {key: None for key in LINEAGE if fields.get(key) in self._names}
         notes = {key: clean for key in _NOTE_FIELDS if (clean := self.text(fields.get(key, ""))) != fields.get(key, "")}
         return page.with_fields(lineage | notes).to_bytes() if lineage or notes else data
 
     def _log_entry(self, entry: re.Match[str]) -> str:
-        named = re.findall(r"memories/(\S+)\.md", entry["rest"])
+        named = re.findall(r"memories/(\S{1,255})\.md", entry["rest"])
         if self._names.intersection(named) or (not named and entry["description"].strip() in self._titles):
             return f"## [{entry['timestamp']}] {entry['operation']} | {FORGOTTEN}\n\n---\n"
         return entry[0]
@@ -156,8 +163,12 @@ def _any_phrase(phrases: set[str]) -> re.Pattern[str]:
     """Matches the words of any phrase, whatever their case, spacing and punctuation. The longest wins."""
     spellings = set()
     for phrase in phrases:
-        if words := re.findall(r"[^\W_]+", phrase):
+        if words := _words(phrase):
             start = r"(?<![A-Za-z0-9])"
             end = "" if phrase.endswith("...") else r"(?![A-Za-z0-9])"
             spellings.add(start + r"[\W_]+".join(words) + end)
     return re.compile("|".join(sorted(spellings, key=lambda it: (-len(it), it))) or "(?!)", re.IGNORECASE)
+
+
+def _words(phrase: str) -> list[str]:
+    return re.findall(r"[^\W_]+", phrase)

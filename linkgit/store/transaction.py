@@ -53,14 +53,20 @@ def transaction(workspace: Workspace, actor: Actor, *, create: bool = False) -> 
             adopt(workspace, repo, actor)
             with open_index(workspace) as index:
                 commit_hand_edits(index, repo)
-                yield Transaction(repo, index, actor)
+                tx = Transaction(repo, index, actor)
+                try:
+                    yield tx
+                finally:
+                    tx.discard()
     packing.pack_in_background(workspace, repo)
 
 
 @contextmanager
 def locked_repository(workspace: Workspace) -> Iterator[Repository]:
     workspace.state.mkdir(exist_ok=True)
+    workspace.report("Waiting for another lnk command")
     with locked(workspace.lock):
+        workspace.report("")
         recover(workspace)
         repo = git.open_repository(workspace) or git.create_repository(workspace)
         if repo.state() != RepositoryState.NONE or repo.head_is_detached:

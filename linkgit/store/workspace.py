@@ -2,15 +2,18 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from linkgit.errors import LinkError
 from linkgit.store.layout import MARKER, MEMORIES, TOMBSTONES
 from linkgit.store.location import find_root
 
 FORMAT = 1
+
+Item = TypeVar("Item")
 
 
 class Workspace(NamedTuple):
@@ -64,13 +67,35 @@ class Workspace(NamedTuple):
         """Held by whoever writes."""
         return self.state / "lock"
 
-    def command(self, name: str, *arguments: str) -> str:
-        """A command line to suggest. It names this workspace unless `lnk` would find it anyway."""
+    @contextmanager
+    def doing(self, step: str) -> Iterator[None]:
+        self.report(step)
+        try:
+            yield
+        finally:
+            self.report("")
+
+    def counting(self, step: str, items: Collection[Item]) -> Iterator[Item]:
+        """The items, with a report of how many have been taken."""
+        for done, item in enumerate(items):
+            self.report(f"{step}: {done:,} of {len(items):,}")
+            yield item
+        self.report("")
+
+    def command(self, name: str, /, *arguments: str, **options: str | bool | Sequence[str]) -> str:
+        """A command line to suggest. It names this workspace unless `lnk` would find it anyway.
+
+        An option that is True is a flag, one that is a list is repeated, and an empty one is left out.
+        """
         import shlex
 
-        target = [] if self.is_default() else [str(self.root)]
-        flags_at = next((at for at, word in enumerate(arguments) if word.startswith("--")), len(arguments))
-        words = [name, *arguments[:flags_at], *target, *arguments[flags_at:]]
+        words = [name, *arguments] if self.is_default() else [name, *arguments, str(self.root)]
+        for key, value in options.items():
+            flag = "--" + key.replace("_", "-")
+            if isinstance(value, bool | str):
+                words += [] if not value else [flag] if value is True else [flag, value]
+            else:
+                words += [word for item in value for word in (flag, item)]
         return f"{os.environ.get('LINK_CLI_COMMAND', 'lnk')} {shlex.join(words)}"
 
 

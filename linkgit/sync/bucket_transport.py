@@ -66,7 +66,7 @@ class BucketTransport:
         pack = f"{_PACKS}{commit}-{uuid.uuid4().hex}.pack"
         self._progress("Uploading")
         with tempfile.TemporaryFile() as file:
-            wanted = f"{commit}\n" + f"^{old.tip}\n" * bool(kept)
+            wanted = f"{commit}\n" + (f"^{old.tip}\n" if kept else "")
             self._git("pack-objects", "--revs", "--stdout", "--quiet", given=wanted.encode(), out=file)
             file.seek(0)
             self._bucket.put(pack, file)

@@ -1,6 +1,5 @@
 """Forget travels: tombstones from either side are applied to both histories before they are merged."""
 
-import json
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -15,10 +14,10 @@ from linkgit.memory.names import name_of
 from linkgit.memory.page import Page
 from linkgit.memory.reading import id_of
 from linkgit.store import git
-from linkgit.store.erase import begin_erasing, finish_erasing
+from linkgit.store.erase import erase
 from linkgit.store.history import commits_between, versions
-from linkgit.store.layout import LOCAL_INBOX, TOMBSTONES, is_memory, rules_path, tombstone_path
-from linkgit.store.message import summarise
+from linkgit.store.layout import LOCAL_INBOX, TOMBSTONES, is_memory
+from linkgit.store.tombstones import Tombstone
 from linkgit.store.transaction import Transaction
 from linkgit.sync.remote import Remote
 
@@ -45,18 +44,12 @@ def apply_tombstones(tx: Transaction, remote: Remote, synced: Commit | None) -> 
         return Forgotten([], [], [])
     erased, kept = [], []
     unsynced = {commit.id for commit in commits_between(repo, [ours], [synced, *remote.earlier_tips()])}
-    for memory_id in sorted(due):
-        tombstone = git.read_blob(repo, known[memory_id])
-        tx.write(tombstone_path(memory_id), tombstone)
-        tx.write(rules_path(memory_id), None)
+    found = {memory_id: git.read_blob(repo, known[memory_id]) for memory_id in sorted(due)}
+    for memory_id, tombstone in found.items():
         for memory in tx.index.having("id", memory_id):
             erased.append(memory_id)
             kept += _keep_unsynced_edit(tx, memory, unsynced, tombstone)
-            tx.write(memory.path, None)
-    begin_erasing(tx.workspace, due)
-    tx.commit("forget", summarise(sorted(due)), sorted(due))
-    with tx.index.closed():
-        unreached = finish_erasing(tx.workspace, repo, purging=False)
+    unreached = erase(tx, found, purging=False)
     for name in kept:  # Kept on purpose, and reported as such.
         unreached.pop(f"{LOCAL_INBOX}{name}.md", None)
     return Forgotten(erased, kept, sorted(unreached.items()) if erased else [])
@@ -80,7 +73,7 @@ def _keep_unsynced_edit(tx: Transaction, memory: Memory, unsynced: set[Oid], tom
     if not history:
         return []
     seen = [version for version in history if version.event.commit.id not in unsynced]
-    if not seen and history[-1].event.timestamp <= _forgotten_at(tombstone):
+    if not seen and history[-1].event.timestamp <= Tombstone.parse(tombstone).forgotten_at:
         seen = history[-1:]  # It reached the other machine some other way, such as a copied folder.
     old = {sentence for version in seen for sentence in sentences_of(version.memory().text)}
     current = history[0].memory().text
@@ -92,10 +85,3 @@ def _keep_unsynced_edit(tx: Transaction, memory: Memory, unsynced: set[Oid], tom
     page = Page().with_fields({key: value for key, value in fields.items() if value}).with_body(text)
     tx.write(f"{LOCAL_INBOX}{name}.md", page.to_bytes())
     return [name]
-
-
-def _forgotten_at(tombstone: bytes) -> str:
-    try:
-        return str(json.loads(tombstone)["forgotten_at"])
-    except (ValueError, TypeError, KeyError):
-        return ""

@@ -29,23 +29,24 @@ def origin_url(repo: Repository) -> str:
 
 
 def set_origin(repo: Repository, url: str) -> bool:
-    """Returns whether it was not set before. Another origin is never replaced."""
+    """Returns whether it changed. An origin that has ever been synced with is not replaced."""
     if not url.isprintable() or url.startswith("-"):
         raise LinkError(f"{url!a} is not a git URL.")
     if not re.match(r"[^/\\]{2,}:", url):  # A path; git would read a relative one from another folder.
         url = os.path.abspath(os.path.expanduser(url))
     existing = origin_url(repo)
-    if existing and existing.rstrip("/") != url.rstrip("/"):
+    is_new = existing.rstrip("/") != url.rstrip("/")
+    if is_new and any(name.startswith("refs/remotes/origin/") for name in repo.references):
         import shlex
 
         folder = repo.workdir or repo.path
         change = shlex.join(["git", "-C", folder.rstrip("/"), "remote", "set-url", "origin", without_credentials(url)])
         raise LinkError(f"This already syncs with {without_credentials(existing)}.", f"To really change that: {change}")
-    if not existing:
-        repo.remotes.create("origin", url)
+    if is_new:
+        (repo.remotes.set_url if existing else repo.remotes.create)("origin", url)
     if url.startswith("s3://") and (endpoint := endpoint_in_environment()):
         repo.config[_ENDPOINT] = endpoint  # Else a shell without the variable would send everything to Amazon.
-    return not existing
+    return is_new
 
 
 def attempts() -> Iterator[int]:
@@ -66,7 +67,9 @@ def _transport(repo: Repository, may_prompt: bool, progress: Callable[[str], Non
 
 
 class Remote:
-    def __init__(self, repo: Repository, *, may_prompt: bool, progress: Callable[[str], None]) -> None:
+    def __init__(
+        self, repo: Repository, *, may_prompt: bool, progress: Callable[[str], None] = lambda line: None
+    ) -> None:
         self._repo = repo
         self._local = str(repo.references["HEAD"].target).removeprefix("refs/heads/")
         self.transport = _transport(repo, may_prompt, progress)

@@ -36,7 +36,11 @@ _FAILURES = (
         "it cannot be reached",
         "Sync again when you are online.",
     ),
-    (r"not appear to be a git repo|not found|not exist", "there is no repository there", "Create it, or fix the URL."),
+    (
+        r"not appear to be a git repo|not found|not exist",
+        "there is no repository there",
+        "Create it, or give another URL with --init --remote.",
+    ),
 )
 
 

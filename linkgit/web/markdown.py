@@ -42,7 +42,7 @@ def render(text: str, targets: Mapping[str, str], address: Address) -> Rendered:
                 first.content = _BOXES[first.content[:4]] + first.content[4:]
             if (heading := tokens[at - 1]).type == "heading_open":
                 used[name := _anchor(token.content)] += 1
-                heading.attrSet("id", name + f"-{used[name]}" * (used[name] > 1))
+                heading.attrSet("id", name + (f"-{used[name]}" if used[name] > 1 else ""))
                 outline.append((int(heading.tag[1]), token.content, str(heading.attrs["id"])))
         elif style := token.attrs.pop("style", ""):
             token.attrSet("class", str(style).partition(":")[2])
@@ -58,7 +58,7 @@ def without_markup(text: str) -> str:
 
 
 def _plain(tokens: list[Token]) -> str:
-    return "".join(it.meta.get("plain", it.content or " " * ("break" in it.type)) for it in tokens)
+    return "".join(it.meta.get("plain", it.content or (" " if "break" in it.type else "")) for it in tokens)
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:

@@ -71,7 +71,7 @@ def _listening(workspace: Workspace, host: str, port: int) -> socket.socket:
             else f"cannot be used: {error.strerror}"
         )
         raise LinkError(
-            f"Port {port} {reason}.", f"Try: {workspace.command('serve', '--port', str(port % 65535 + 1))}"
+            f"Port {port} {reason}.", f"Try: {workspace.command('serve', port=str(port % 65535 + 1))}"
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -40,10 +40,16 @@ def as_heading(text: str) -> str:
     return re.sub(r"[\\`*\[\]<#$]", r"\\\g<0>", " ".join(text.split()))
 
 
+def check_size(data: bytes) -> bytes:
+    if len(data) > MAX_NOTE_BYTES:
+        raise LinkError(f"Its page would be larger than {MAX_NOTE_BYTES >> 20} MiB.", "Split the file.")
+    return data
+
+
 def _markdown(name: str, data: bytes) -> list[Document]:
-    decode_text(data)
+    check_size(decode_text(data)[0].encode())
     note = read_note(f"raw/{PurePosixPath(name).name}", data).note
-    kept: dict[str, Value] = {"agent": note.agent * (note.agent != SHARED), "project": note.project}
+    kept: dict[str, Value] = {"agent": "" if note.agent == SHARED else note.agent, "project": note.project}
     kept |= {"tags": list(note.tags), "aliases": list(note.aliases)}
     body = body_of(data).removeprefix(f"# {note.title}\n").strip("\n")
     return [Document(note.title, body, fields=kept)]
@@ -103,9 +109,10 @@ def _by_group(name: str, data: bytes) -> list[Document]:
 
 
 def _records(data: bytes) -> Iterator[dict[str, Any]]:
-    for number, line in enumerate(re.split(r"\r\n?|\n", decode_text(data)[0].lstrip("\ufeff")), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", decode_text(data)[0]), 1):
+        written = line.lstrip("\ufeff").strip()  # Files that were joined keep their marks.
         try:
-            yield {str(key).lower(): it for key, it in json.loads(line).items()} if line.strip() else {}
+            yield {str(key).lower(): it for key, it in json.loads(written).items()} if written else {}
         except (ValueError, AttributeError, RecursionError):
             raise LinkError(f"Line {number} is not a JSON object.", "Give one object to each line.") from None
 
@@ -126,6 +133,7 @@ def _documents(records: list[dict[str, Any]]) -> list[Document]:
             title, url = first(it, "title", "name") or f"Record {number}", first(it, "canonical_url", "url")
             part, place = first(it, "id") or url or title, it.get("navigation_path")
             group = " / ".join(map(str, place[:2])) if isinstance(place, list) else first(it, "group")
+            group = group.encode(errors="replace").decode()
             documents.append(Document(title, text[:MAX_NOTE_BYTES], part, group, url, tuple(related[part])))
     return documents
 

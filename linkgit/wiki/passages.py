@@ -73,4 +73,4 @@ def excerpt(text: str, question: Question, chars: int) -> str:
         start += next((it.start() for it in re.finditer(r"\S+", best[0]) if weights.keys() & terms(it[0])), 0)
     shown = text[start : start + chars - 2].strip()
     is_cut = start + chars - 2 < len(text)
-    return "…" * bool(start) + ((shown.rpartition(" ")[0] or shown) + "…" if is_cut else shown)
+    return ("…" if start else "") + ((shown.rpartition(" ")[0] or shown) + "…" if is_cut else shown)

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from linkgit.errors import LinkError
 from linkgit.memory.claim import shorten, tidy
 from linkgit.memory.markup import read_markup
-from linkgit.memory.note_reading import MAX_NOTE_BYTES, open_note
+from linkgit.memory.note_reading import open_note
 from linkgit.memory.page import Page
 from linkgit.memory.values import Value
 from linkgit.store.files import blob_id
-from linkgit.wiki.adapters import Document, as_heading
+from linkgit.wiki.adapters import Document, as_heading, check_size
 
 SOURCES = "wiki/sources/"
 _SEAL = "generated_digest"
@@ -37,12 +36,6 @@ def source_page(document: Document, raw_path: str, raw: bytes, *, links: Sequenc
     header |= {"source_url": document.url[:2000], "raw_path": raw_path, "raw_hash": blob_id(raw) or ""}
     page = Page().with_fields({key: it for key, it in header.items() if it}).with_body("\n\n".join(filter(None, parts)))
     return check_size(page.with_fields({_SEAL: _digest(page)}).to_bytes())
-
-
-def check_size(data: bytes) -> bytes:
-    if len(data) > MAX_NOTE_BYTES:
-        raise LinkError(f"Its page would be larger than {MAX_NOTE_BYTES >> 20} MiB.", "Split the file.")
-    return data
 
 
 def is_untouched(data: bytes) -> bool:

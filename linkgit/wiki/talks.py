@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,8 +40,25 @@ def talks_at(path: Path) -> Iterator[Talk]:
         yield from (talk for file in files if file.suffix.lower() == ".jsonl" for talk in talks_at(file))
         if whole := [file for file in files if file.name.lower() == "conversation.md"]:
             yield Talk(Path(parent), whole, partial(_from_markdown, whole[0]))
-        elif parts := [file for file in files if file.suffix.lower() == ".json"]:
-            yield Talk(Path(parent), parts, partial(_from_json, *parts))
+        else:
+            found = {file: _is_one_message(file) for file in files if file.suffix.lower() == ".json"}
+            yield from (talk for file, is_part in found.items() if not is_part for talk in talks_at(file))
+            if parts := [file for file, is_part in found.items() if is_part]:
+                yield Talk(Path(parent), parts, partial(_from_json, *parts))
+
+
+def _is_one_message(file: Path) -> bool:
+    """Rather than a whole conversation. A file that cannot be read stands alone too, and is reported."""
+    with suppress(LinkError, OSError):
+        return isinstance(record := _json_in(file), dict) and not isinstance(record.get("messages"), list)
+    return False
+
+
+def _json_in(file: Path) -> object:
+    try:
+        return json.loads(decode_text(read_file(file) or b"")[0].lstrip("\ufeff"))
+    except (ValueError, RecursionError):
+        raise LinkError("It is not JSON.") from None
 
 
 def _from_transcript(file: Path) -> Iterator[Message]:
@@ -59,22 +77,15 @@ def _from_markdown(file: Path) -> Iterator[Message]:
 
 
 def _from_json(*files: Path) -> Iterator[Message]:
-    """In the order of their times if all have one, else of their names. A file that is not JSON is noted as such."""
-    records: list[object] = []
-    for file in files:
-        try:
-            records.append(json.loads(read_file(file) or b""))
-        except (ValueError, OSError, RecursionError):
-            records.append(Message("notes", f"{file.name} could not be read."))
-    if all(isinstance(record, Message) for record in records):
-        raise LinkError("It is not JSON.")
+    """In the order of their times if all have one, else of their names."""
+    records = list(map(_json_in, files))
     times = [
         next((it[key] for key in _TIME_KEYS if key in it), None) if isinstance(it, dict) else None for it in records
     ]
     if {type(time) for time in times} in ({str}, {int}, {float}, {int, float}):
         records = [records[at] for _, at in sorted((time, at) for at, time in enumerate(times))]
     for record in records:
-        yield from [record] if isinstance(record, Message) else _messages(record)
+        yield from _messages(record)
 
 
 def _messages(record: Any, depth: int = 0) -> Iterator[Message]:
