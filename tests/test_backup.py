@@ -118,3 +118,16 @@ def test_a_write_that_link_left_unfinished_can_be_rolled_back(lnk):
         "reviewed",
         "No interrupted writes.\n",
     )
+
+
+def test_a_file_too_large_to_commit_is_restored_all_the_same(lnk, home):
+    lnk("remember", "Lunch is at noon")
+    with lnk.note("film.mp4", "").open("r+b") as file:
+        file.truncate(51 * 1024**2)
+    picture = lnk.note("picture.png", bytes(range(256)) * 4096)
+    other = Lnk(home / "other")
+    other("restore-backup", lnk("backup")["path"], "--confirm")
+    assert (other.root / "wiki/film.mp4").stat().st_size == 51 * 1024**2
+    assert (other.root / "wiki/picture.png").read_bytes() == picture.read_bytes()
+    assert other.git("status", "--porcelain") == "?? wiki/film.mp4\n"
+    assert not list(other.root.glob(".link-state/*.tmp"))

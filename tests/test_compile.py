@@ -412,3 +412,18 @@ async def test_over_mcp_it_previews_unless_told_to_write_and_private_memories_ne
         assert holding(repo, DEPLOY) and not holding(repo, "Mine alone")
         await call(client, "admin", action="compile", arguments=arguments)
     assert holding(repo, "Mine alone") and "Mine alone" in person.questions[0]
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_damaged_entry_keeps_its_line_as_it_was_approved(repo, one, two, is_committed):
+    one.says(DEPLOY)
+    one.compiles(repo)
+    commit(repo)
+    replace_in(next(repo.glob(".link/memories/*.json")), "Tuesdays", "Fridays")
+    if is_committed:
+        commit(repo)
+    two.says(LUNCH)
+    assert "edited by hand" in two.compiles(repo)["conflicts"][0]["reason"]
+    assert [holding(repo, it) for it in (DEPLOY, LUNCH, "Fridays")] == [["AGENTS.md"], ["AGENTS.md"], []]
+    assert "edited by hand" in one.compiles(repo)["warnings"][-1]
+    assert alone(repo)["in_step"]

@@ -98,6 +98,7 @@ def test_other_secrets_are_found(text):
         "Password: argon2id with 64 MB memory",
         "Tokens are checked by OAuth2PasswordBearer in getUserByIdV2",
         "The partition_key is tenant_id, and CACHE_KEY=user:{id}:profile",
+        "Log in with SSO / WebAuthn2FA, or sign in with Google / Okta123",
         "Tests pass: 120ms each; docker run -u 1000:1000",
     ],
 )

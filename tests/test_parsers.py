@@ -3,6 +3,7 @@
 import re
 import tomllib
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -15,6 +16,7 @@ from linkgit.hooks.event import Event
 from linkgit.memory.anchors import Anchor, read_anchors
 from linkgit.memory.conditions import read_conditions
 from linkgit.memory.dates import read_day, read_timestamp
+from linkgit.memory.page import Page
 from linkgit.memory.rules import read_rule, suggest_rules
 from linkgit.memory.secrets import Scanner, library_patterns
 from linkgit.stale import manifests
@@ -122,3 +124,28 @@ def test_stray_bytes_declare_no_dependency(path, data):
 def test_a_rendered_page_can_do_nothing(before, markup, after):
     html = render(before + markup + after, {"a": "wiki/a.md"}, lambda path: "/page").html
     assert not re.search(r'<(?:script|img)|<[^>]*(?: on\w+="|href="(?!/page|#|"))', html)
+
+
+@pytest.mark.parametrize("text", ["# '''\nx = 1\n", "x = \"'''\"\n"])
+def test_quotes_in_a_comment_or_a_string_open_nothing(text):
+    document = TomlDocument(text, set())
+    document.put(("servers", "lnk"), {"command": "lnk"})
+    document.remove(("servers", "lnk"))
+    assert document.text == text
+
+
+@given(st.lists(st.sampled_from(["", " ", "  "]), min_size=1, max_size=3))
+def test_a_new_key_is_a_key_however_the_others_are_indented(indents):
+    header = "".join(f"{indent}key{at}: x\n" for at, indent in enumerate(sorted(indents, reverse=True)))
+    page = Page.parse(f"---\n{header}---\n".encode())
+    assert Page.parse(page.with_fields({"new": "y"}).to_bytes()).fields() == page.fields() | {"new": "y"}
+
+
+@given(
+    soup(
+        "key", "token", "password", " ", " " * 12, "=", ": ", "\n", '"', "x" * 44, "ghp_", "://a:b1@", "AKIA", "A1" * 8
+    )
+)
+def test_looking_only_around_suspects_misses_no_secret(text):
+    whole = {label for label, source, flags in library_patterns() if re.search(source, text, flags)}
+    assert not whole or SCANNER.find(text)

@@ -60,3 +60,10 @@ def test_personal_habits_and_the_workspace_belong_to_no_project(lnk, repository)
     for text in ("I want uv in this repo", "Never touch the legacy table", "I/O is done on the worker thread"):
         assert lnk("remember", text, cwd=shop)["scope"] == "project"
     assert lnk("remember", "Lunch is at noon", cwd=lnk.root / "wiki")["project"] == ""
+
+
+def test_a_comment_in_the_config_is_no_part_of_the_name(lnk, repository):
+    folder = repository("checkout")
+    with (folder / ".git/config").open("a") as config:
+        config.write('[remote "origin"]\n\turl = https://example.com/team/shop.git # the old mirror\n')
+    assert lnk("remember", "We deploy on Tuesdays", cwd=folder)["project"] == "shop"

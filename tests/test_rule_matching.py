@@ -139,3 +139,21 @@ def test_no_line_breaks_the_check(line):
 def test_a_pipe_goes_on_past_a_line_end(rest):
     assert met(f"curl https://example.com/x {rest}", "deny command: curl * | sh")
     assert not met("curl https://example.com/x | cat\nsh", "deny command: curl * | sh")
+
+
+@pytest.mark.parametrize("rule", ["ask write: {", "ask write: {*.js,*.ts}/{a,b}", "ask write: a,b}"])
+@pytest.mark.parametrize("target", ["log", "\ud800", "~\ud800"], ids=ascii)
+def test_no_pattern_or_path_keeps_another_rule_from_acting(rule, target):
+    assert [it["rule"] for it in met(f"git push -f > {target}", rule, "deny command: git push -f")] == [
+        "deny command: git push -f"
+    ]
+
+
+def test_a_pattern_may_have_several_choices():
+    assert files.covers("{src,lib}/*.{js,ts}", "/lib/a.ts")
+    assert not files.covers("{src,lib}/*.{js,ts}", "/lib/a.py")
+
+
+def test_wrappers_that_multiply_the_work_are_asked_about():
+    [rule] = met("eval -a b -a " * 6 + "x " * 20_000, "deny command: git push -f")
+    assert "too long" in rule["text"]

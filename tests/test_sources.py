@@ -198,3 +198,30 @@ def test_importing_again_does_not_undo_a_rename(lnk, home):
     assert lnk("import-obsidian", home / "vault")["redacted_count"] == 1
     lnk("rename", "Old", "New")
     assert lnk("import-obsidian", home / "vault")["imported_count"] == 0
+
+
+def test_whole_sessions_in_one_folder_are_conversations_of_their_own(lnk, home):
+    lnk("init")
+    for name, encoding in (("one", "utf-8"), ("two", "utf-16"), ("three", "cp1252")):
+        session = {"messages": [{"role": "user", "content": f"Café {name}"}]}
+        put(home / f"chats/{name}.json", json.dumps(session, ensure_ascii=False).encode(encoding))
+    result = lnk("import", "conversations", "chats", code=1)
+    assert len(result["imported"]) == 2
+    assert "Save the file as UTF-8" in result["read_errors"][0]["reason"]
+
+
+def test_a_transcript_or_handoff_that_is_not_unicode_is_named(lnk, home):
+    record = {"type": "user", "message": {"content": "From now on, always order café au lait."}}
+    put(home / "session.jsonl", json.dumps(record, ensure_ascii=False).encode("cp1252"))
+    lnk("init")
+    assert "not UTF-8" in lnk("propose-memories", "session.jsonl", code=1)["error"]
+    handoff = lnk.root / lnk("handoff", "At the café")["path"]
+    handoff.write_bytes(handoff.read_text().encode("cp1252"))
+    assert "not UTF-8" in lnk("handoffs")["unreadable"][0]["reason"]
+
+
+def test_a_mistyped_group_is_not_ingested_by_mistake(lnk, home):
+    lnk("init")
+    put(home / "export.jsonl", lines({"text": "Salaries", "group": "Private"}))
+    assert "private" in lnk("ingest", "export.jsonl", "--exclude", "privat", "--apply", code=1)["hint"]
+    assert not list(lnk.root.glob("wiki/sources/*"))

@@ -177,6 +177,7 @@ def test_fix_keeps_a_note_of_the_rename_and_a_command_that_changes_folder(rename
             True,
         ),
         ("Requires Node.js 18.", ".nvmrc", "18", "# node\n\n22\n", True),
+        ("Requires Node.js 18.", ".tool-versions", "nodejs 18.1.0", "ruby 3.3.0\nnodejs 22.1.0", True),
         ("Requires Go 1.19.", "go.mod", "go 1.19", "go\t1.22", True),
         ("Run `make keep`.", "Makefile", "keep:\n\techo", "keep \\\n other:\n\techo", False),
         ("Run `make keep`.", "Makefile", "keep:\n\techo", "  keep:\n\techo", False),

@@ -441,3 +441,18 @@ def test_a_preview_does_not_promise_to_receive_what_was_forgotten(machine):
     one("sync")
     one("forget-memory", "lunch-is-at-noon", "--confirm")
     assert one("sync", "--dry-run")["incoming"] == []
+
+
+def test_a_mistyped_remote_can_be_corrected_until_it_has_been_used(machine, home):
+    one = Lnk(home / "one")
+    one("sync", "--init", "--remote", "remoet.git")
+    assert "--init --remote" in one("sync", code=1)["hint"]
+    one("sync", "--init", "--remote", "remote.git")
+    assert one("sync")["pushed"]
+
+
+def test_each_version_of_a_dispute_says_where_it_was_written(disputed):
+    for one, own in zip(disputed, ("300", "900"), strict=True):
+        shown = one("resolve", "cache", code=1)
+        for version, origin in zip(shown["versions"], shown["origins"], strict=True):
+            assert ("this machine" if own in version else "another machine") in origin

@@ -6,6 +6,9 @@ from pathlib import Path
 import pexpect
 from conftest import replace_in
 
+from linkgit.ops import Workspace
+from linkgit.store.lock import locked
+
 PROMPT = r"\[q\]uit "
 
 
@@ -86,3 +89,11 @@ def test_a_conflict_offers_to_replace_the_old_memory(lnk):
     terminal.sendline("replace")
     terminal.expect("Archived we-use-postgres-for-orders")
     assert lnk.recalled("orders") == ["we-use-mysql-for-orders"]
+
+
+def test_a_command_says_that_it_is_waiting_for_another(lnk):
+    lnk("init")
+    with locked(Workspace.find().lock):
+        terminal = lnk.at_terminal("remember", "Lunch is at noon")
+        terminal.expect("Waiting for another lnk command")
+    terminal.expect("Remembered")

@@ -1,6 +1,7 @@
 """Notes, their links and namespaces, and searching them."""
 
 import json
+import os
 import sqlite3
 from contextlib import closing
 
@@ -316,3 +317,38 @@ def test_replacing_a_note_keeps_its_keys_and_spares_a_conflict_copy(lnk):
         lnk.note(f"eng/{name}.md", "---\nvisibility: private\n---\n# Diary\n\nOld")
     assert lnk("add", "Diary", "--replace", "--content", "New")["path"] == "wiki/eng/diary.md"
     assert "visibility: private" in (lnk.root / "wiki/eng/diary.md").read_text()
+
+
+def test_rename_rewrites_the_definition_that_a_reference_link_uses(lnk):
+    lnk("init")
+    lnk.note("plan.md", "The plan.")
+    lnk.note("plan-b.md", "The other plan.")
+    note = lnk.note("both.md", "[x][q] and [y][R], as in `[r]: plan`.\n\n[q]: plan-b\n[r]: plan\n")
+    lnk("rename", "plan", "roadmap")
+    assert note.read_text() == "[x][q] and [y][R], as in `[r]: plan`.\n\n[q]: plan-b\n[r]: roadmap\n"
+
+
+def test_files_that_cannot_be_read_are_named_and_stop_nothing(machine):
+    one = machine("one")
+    one.note("good.md", "The giraffe is tall.")
+    one.note("latin.md", "Le caf\xe9".encode("latin-1"))
+    with one.note("huge.md", "").open("r+b") as file:
+        file.truncate(51 * 1024**2)
+    misnamed = one.write(os.fsdecode(b"caf\xe9.md"), "Lunch is at noon")
+
+    found = one("search", "giraffe")
+    assert [it["path"] for it in found["results"]] == ["wiki/good.md"]
+    assert ["50 MiB" in found["warnings"][0], "Save the file as UTF-8" in found["warnings"][1]] == [True, True]
+    assert "its name is not UTF-8" in one("recall", "lunch")["warnings"][0]
+    assert one("validate", code=1)["error_count"] == 3
+    assert sum("Not synced" in it for it in one("sync")["warnings"]) == 2
+    assert one("snapshot")["page_count"] == 1
+
+    misnamed.rename(misnamed.with_name("café.md"))
+    assert one("recall", "lunch")["warnings"] == []
+
+
+def test_the_memory_log_names_no_note(lnk):
+    lnk("remember", "Lunch is at noon")
+    lnk("add", "Hidden plan", "--content", "Words", "--agent", "other")
+    assert [it["description"] for it in lnk("memory-log")["entries"]] == ["lunch-is-at-noon"]

@@ -305,6 +305,12 @@ _HIDDEN = r"[\u200b\u202a-\u202e\u2060\u2066-\u2069\U000e0001-\U000e007f]"
 
 
 def injection_labels(text: str) -> list[str]:
+    """A long text is taken a few paragraphs at a time, so that a cue costs only where it stands."""
+    blocks = re.findall(r"(?s).{1,1500}.*?(?:\n\n|\Z)", text)
+    return list(dict.fromkeys(label for block in blocks for label in _labels(block)))
+
+
+def _labels(text: str) -> list[str]:
     labels = []
     if not text.isascii():
         if re.search(_HIDDEN, text):
@@ -316,11 +322,14 @@ def injection_labels(text: str) -> list[str]:
     for label, shapes in _SHAPES.items():
         if any(_says(shapes[cues], text) for cues in cued.intersection(shapes)):
             labels.append(label)
-    for label, cues, act, *rest in _COMBINATIONS:
-        if label not in labels and cues in cued:
-            sentences = re.split(r"[.!?]\s|\n", text)
-            if any(_says(act, it) and all(re.search(also, it) for also in rest) for it in sentences):
-                labels.append(label)
+    combinations = [it for it in _COMBINATIONS if it[1] in cued]
+    sentences = re.split(r"[.!?]\s|\n", text) if combinations else []
+    for label, cues, act, *rest in combinations:
+        having_cue = (it for it in sentences if any(cue in it for cue in cues.split("|")))
+        if label not in labels and any(
+            _says(act, it) and all(re.search(also, it) for also in rest) for it in having_cue
+        ):
+            labels.append(label)
     return labels
 
 

@@ -139,7 +139,7 @@ def _moved(code: Code, anchor: Anchor, place: Place, fate: Fate, references: Seq
     outcome = Outcome(
         "renamed" if is_wrong else "moved", message, successor, fate.cause.commit, (anchor.path, place.path)
     )
-    return outcome._replace(replacement=successor * fate.is_certain)
+    return outcome._replace(replacement=successor if fate.is_certain else "")
 
 
 def _absent(code: Code, anchor: Anchor, is_own: bool) -> Verdict:

@@ -60,9 +60,9 @@ def _rules_in(file: InstructionFile) -> Iterator[Rule]:
             and not is_led_to_deny(passage)
         ):
             prose = re.sub(r"^[\s>]*(?:[-*+]|\d+[.)]) |\*\*", "", passage.text)
-            start = 0
-            for sentence in sentences(prose.replace("\n", " ")):
-                start = prose.replace("\n", " ").find(sentence, start)
+            start, unwrapped = 0, prose.replace("\n", " ")
+            for sentence in sentences(unwrapped):
+                start = unwrapped.find(sentence, start)
                 if len(sentence) < _LONGEST_RULE and " " in sentence.strip() and not sentence.rstrip().endswith(":"):
                     yield Rule(
                         " ".join(sentence.split()),

@@ -4,6 +4,7 @@ The lines hold no path of this machine. They run a script in the git folder if i
 another clone, and are safe to commit.
 """
 
+import os
 import re
 import shutil
 import zlib
@@ -51,16 +52,19 @@ class Hooks(NamedTuple):
         file = self.folder / event
         content = _read(file)
         start = _SHELL.match(content)
-        is_live = (
-            file.is_file() and not file.is_symlink() and (self.is_husky or (start and file.stat().st_mode & 0o100))
-        )
+        is_live = file.is_file() and not file.is_symlink() and (self.is_husky or (start and os.access(file, os.X_OK)))
         if not is_live:
             self.folder.mkdir(parents=True, exist_ok=True)
             if file.is_symlink() or file.exists():
                 if (aside := file.with_name(event + _ASIDE)).exists():
                     raise LinkError(f"{aside} is in the way.", "Move it or delete it, and try again.")
                 file.rename(aside)
-                self._mirror()
+                try:
+                    self._mirror()
+                except OSError:  # Windows lets few users make links.
+                    aside.rename(file)
+                    hint = f"Add a line to it that runs: lnk hook {event}"
+                    raise LinkError(f"{file} is not a shell script, and cannot be set aside here.", hint) from None
             file.touch(0o755)
             content, start = _OWN_FILE, _SHELL.match(_OWN_FILE)
         at = start.end() if start else 0

@@ -20,9 +20,11 @@ _DEFINED = re.compile(
 _SETTING = re.compile(r"\b([A-Z][A-Z\d]*_[A-Z\d_]+|\d{4,5})\b|/([\w-]+)[\"'`]")  # A variable, a port or a route.
 _GIVEN_A_VALUE = re.compile(r"(?m)(\w+)(?:: *[\w&]+)? *[=:] *[-\d\"'TFtf].*|#\s*define +(\w+).*")
 _AS_CODE = re.compile(r"[`./](\w+)|(\w+)[(`]")
-_VERSION_FILE = re.compile(r"(?:setup\.(?:py|cfg)|\.nvmrc|-version)$")
+_VERSION_FILE = re.compile(r"(?:setup\.(?:py|cfg)|\.nvmrc|-versions?)$")
 _TOOLCHAIN = "python node nodejs go golang rust msrv ruby php java jdk npm pnpm yarn bun uv poetry pipenv pdm".split()
-_SETS_VERSION = re.compile(r'(?im)python\w*"? *=|"(?:node|php)"|^(?:go |ruby |v?\d)|rust-version|java|jvm|compiler')
+_SETS_VERSION = re.compile(
+    r'(?im)python\w*"? *=|"(?:node|php)"|^(?:go |ruby |node|v?\d)|rust-version|java|jvm|compiler'
+)
 
 
 class Touched:

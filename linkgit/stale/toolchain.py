@@ -32,12 +32,12 @@ _RUNTIMES = {
     "Node.js": Runtime(
         r"node(?:\.?js)?",
         {"package.json": rf'"engines"\s*:\s*\{{[^}}]*?"node"\s*:\s*{_AT_LEAST}'},
-        (".nvmrc", ".node-version"),
+        (".nvmrc", ".node-version", ".tool-versions"),
         1,
     ),
     "Go": Runtime("go(?:lang)?", {"go.mod": rf"(?m)^[ \t]*go[ \t]+{_VERSION}"}),
     "Rust": Runtime("rustc?|msrv", {"Cargo.toml": rf"(?m)^ *rust-version\s*=\s*{_AT_LEAST}"}),
-    "Ruby": Runtime("ruby", {"Gemfile": rf"(?m)^ruby +{_AT_LEAST}"}, (".ruby-version",)),
+    "Ruby": Runtime("ruby", {"Gemfile": rf"(?m)^ruby +{_AT_LEAST}"}, (".ruby-version", ".tool-versions")),
     "PHP": Runtime("php", {"composer.json": rf'"php"\s*:\s*{_AT_LEAST}'}),
     "Java": Runtime(
         "java|jdk",
@@ -83,7 +83,7 @@ def _check_version(code: Code, reference: Reference) -> Outcome:
     """A version is contradicted once the project's minimum has risen above it."""
     runtime = _RUNTIMES[reference.detail]
     stated = _release(re.findall(_VERSION, reference.name)[0], runtime)
-    patterns = runtime.minimums | dict.fromkeys(runtime.pins, rf"(?mi)^[ \t]*(?:v|ruby-)?{_VERSION}")
+    patterns = runtime.minimums | dict.fromkeys(runtime.pins, rf"(?mi)^[ \t]*(?:v|{runtime.spelling}[- ]+)?{_VERSION}")
 
     def minimum(path: str, data: bytes) -> tuple[int, ...]:
         found = re.search(patterns[posixpath.basename(path)], text_in(data))
