@@ -189,3 +189,17 @@ def repo(home):
     from repository import Repository
 
     return Repository(home / "shop")
+
+
+@pytest.fixture
+def caseless_disk(tmp_path):
+    """A real file system that ignores letter case, as those of macOS and Windows do."""
+    image, folder = tmp_path / "exfat.img", tmp_path / "caseless"
+    folder.mkdir()
+    with image.open("wb") as file:
+        file.truncate(32 * 1024**2)
+    mount = f"mkfs.exfat '{image}' && mount -t exfat-fuse -o loop '{image}' '{folder}'"
+    if subprocess.run(mount, shell=True, capture_output=True).returncode:
+        pytest.skip("needs exfat-fuse, and the right to mount a file system")
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)

@@ -1,8 +1,7 @@
 """Folders that linkgit makes to show itself, and may make again."""
 
-import shutil
-
 from linkgit.errors import LinkError
+from linkgit.store.files import remove
 from linkgit.store.scan import scan
 from linkgit.store.workspace import Workspace
 
@@ -16,7 +15,7 @@ def clear(workspace: Workspace, kind: str, force: bool) -> None:
         raise LinkError(f"{workspace.root} is not an earlier {kind}, so it was left alone.", "Name a new folder.")
     if not force and stamp.read_text(encoding="ascii") != _fingerprint(workspace):
         raise LinkError(f"{workspace.root} has changed since the last {kind}.", "Replace it with --force.")
-    shutil.rmtree(workspace.root)
+    remove(workspace.root)
 
 
 def seal(workspace: Workspace, kind: str) -> None:

@@ -16,7 +16,7 @@ from linkgit.errors import LinkError
 from linkgit.memory import dates
 from linkgit.memory.names import free_name
 from linkgit.store import git, packing
-from linkgit.store.files import flush_folder
+from linkgit.store.files import flush_folder, remove
 from linkgit.store.layout import BACKUPS, is_safe
 from linkgit.store.workspace import Workspace
 
@@ -41,7 +41,7 @@ def write_archive(workspace: Workspace, label: str, folders: list[str]) -> tuple
     label = free_name(label, taken=lambda name: (home / f"{stamp}-{name}{SUFFIX}").exists())
     files = {path: workspace.root / path for folder in folders for path in _plain_files(workspace.root, f"{folder}/")}
     scratch = workspace.state / "scratch"
-    shutil.rmtree(scratch, ignore_errors=True)
+    remove(scratch)
     try:
         with workspace.doing("Packing history"):
             history = {f"history/{file.name}": file for file in _history(workspace, scratch)}
@@ -53,7 +53,7 @@ def write_archive(workspace: Workspace, label: str, folders: list[str]) -> tuple
             os.fsync(output.fileno())
         path = (scratch / "archive").replace(home / f"{stamp}-{label}{SUFFIX}")
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        remove(scratch)
     flush_folder(home)
     return path, len(files)
 

@@ -4,11 +4,13 @@ from pathlib import Path
 
 from pygit2 import Oid, Repository
 
+from linkgit.errors import LinkError
 from linkgit.store import git
-from linkgit.store.files import blob_id, read_file, replace_file
+from linkgit.store.files import blob_id, replace_file
 from linkgit.store.layout import is_committed
 from linkgit.store.message import Message
 from linkgit.store.publish import publish
+from linkgit.store.spelling import Files, folded
 from linkgit.store.workspace import Workspace
 
 _LARGE_BYTES = 256 * 1024
@@ -18,6 +20,7 @@ class Changeset:
     def __init__(self, workspace: Workspace, repo: Repository) -> None:
         self.workspace = workspace
         self.repo = repo
+        self._files = Files(workspace.root)
         self._found: dict[str, str | None] = {}  # The blob that each file held when it was first read.
         self._written: dict[str, str | None] = {}
         self._tracked: dict[str, str | None] = {}
@@ -26,7 +29,7 @@ class Changeset:
     def read(self, path: str) -> bytes | None:
         if path in self._written:
             return self._content(blob) if (blob := self._written[path]) else None
-        data = read_file(self.workspace.root / path)
+        data = self._files.read(path)
         self._found.setdefault(path, blob_id(data))
         return data
 
@@ -49,6 +52,8 @@ class Changeset:
         wanted += [git.Change(path, blob, blob) for path, blob in self._tracked.items()]
         changes = [it for it in wanted if not it.before == it.after == git.blob_at(head, it.path)]
 
+        self._refuse_twins()
+
         # Text that moves between a local file and a page is written in its new place before it leaves the old.
         for path, blob in local.items():
             if blob:
@@ -67,6 +72,16 @@ class Changeset:
             if isinstance(held, Path):
                 held.unlink(missing_ok=True)
         self._found, self._written, self._tracked, self._contents = {}, {}, {}, {}
+        self._files = Files(self.workspace.root)
+
+    def _refuse_twins(self) -> None:
+        """A file may take the place of one that differs only in letter case, and not stand beside it."""
+        leaving = {folded(path) for path, blob in self._written.items() if not blob and self._found[path]}
+        new = [path for path, blob in self._written.items() if blob]
+        clashing = [path for path in new if self._files.has_namesake(path) and folded(path) not in leaving]
+        for path in clashing or [group[0] for group in self._files.twins(new)]:
+            cause = f"{path} differs from another file only in letter case, which this disk ignores."
+            raise LinkError(cause, "Rename one of them.")
 
     def _hold(self, data: bytes | None) -> str | None:
         if data is None or not (blob := blob_id(data)):

@@ -1,7 +1,6 @@
 """Erasing a memory from every file and git object. A journal lets the next command finish if this is killed."""
 
 import os
-import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from pygit2 import Repository
 
 from linkgit.memory.model import Memory
 from linkgit.store import database, git, packing
-from linkgit.store.files import read_file, replace_file
+from linkgit.store.files import patiently, read_file, remove, replace_file
 from linkgit.store.layout import BACKUPS, rules_path, tombstone_path
 from linkgit.store.message import summarise
 from linkgit.store.rewrite import Rewrite, commits_from, roots
@@ -71,7 +70,7 @@ def purge_is_due(workspace: Workspace) -> bool:
 def purge(workspace: Workspace, repo: Repository, rewrite: Rewrite | None = None) -> None:
     """Delete the objects that a rewrite leaves behind. If its refs have yet to move, they do so first."""
     for name in _GIT_LEFTOVERS:
-        _remove(Path(repo.path, name))
+        remove(Path(repo.path, name))
     if rewrite:
         packing.keep_only(workspace, repo, rewrite.new_roots(), meanwhile=lambda: rewrite.move_refs(workspace.state))
     else:
@@ -91,7 +90,7 @@ def _erase(
     scrubber = Scrubber([*traces.versions.values(), *known])
     unreached = _scrub_files(workspace, scrubber)
     with database.spared(workspace):
-        _remove(workspace.cache)
+        _remove_caches(workspace)
 
     with git.unflushed():
         edits, in_history = _edits(repo, traces, scrubber)
@@ -150,11 +149,9 @@ def _files(workspace: Workspace) -> list[str]:
     return sorted(found)
 
 
-def _remove(path: Path) -> None:
+def _remove_caches(workspace: Workspace) -> None:
+    aside = workspace.cache.with_name(f"{workspace.cache.name}.old")  # A reader may be creating files in it.
+    remove(aside)
     with suppress(FileNotFoundError):
-        if path.is_dir():
-            aside = path.with_name(path.name + ".old")  # A reader may be creating files in it.
-            shutil.rmtree(aside, ignore_errors=True)
-            shutil.rmtree(path.rename(aside))
-        else:
-            path.unlink()
+        patiently(lambda: workspace.cache.rename(aside))
+    remove(aside)

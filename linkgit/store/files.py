@@ -2,9 +2,13 @@
 
 import os
 import stat
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
+_READER_SECONDS = 10
 
 
 def blob_id(data: bytes | None) -> str | None:
@@ -42,7 +46,7 @@ def replace_file(path: Path, data: bytes, *, scratch: Path) -> None:
     temporary = scratch / "replacement.tmp"
     temporary.unlink(missing_ok=True)
     write_flushed(temporary, data, like=path)
-    temporary.replace(path)
+    patiently(lambda: temporary.replace(path))
     flush_folder(path.parent)
 
 
@@ -59,3 +63,27 @@ def flush_folder(folder: Path) -> None:
 def stays_inside(root: Path, path: str) -> bool:
     """False if a symbolic link on the way leads out of `root`."""
     return (root / path).resolve().is_relative_to(root)
+
+
+def patiently(step: Callable[[], object]) -> None:
+    """Windows will not replace or delete a file while another process is reading it."""
+    deadline = time.monotonic() + (_READER_SECONDS if os.name == "nt" else 0)
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            step()
+            return
+        time.sleep(0.05)
+    step()
+
+
+def remove(path: Path) -> None:
+    """A file or a folder, if it is there. Git's objects are read-only, and Windows deletes no such file."""
+    import shutil  # It loads three compressors, for which a read need not wait.
+
+    def attempt() -> None:
+        for file in (path, *path.rglob("*")) if os.name == "nt" else ():
+            file.chmod(stat.S_IWRITE)
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+
+    with suppress(FileNotFoundError):
+        patiently(attempt)

@@ -2,7 +2,6 @@
 
 import getpass
 import re
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from pygit2 import Commit, Oid, Repository, Tree
 from pygit2.enums import DiffOption, FileMode, ObjectType, RepositoryOpenFlag
 
 from linkgit.errors import LinkError
+from linkgit.store.files import remove
 from linkgit.store.workspace import Workspace
 
 pygit2.settings.enable_fsync_gitdir(True)
@@ -50,7 +50,7 @@ def open_repository(workspace: Workspace) -> Repository | None:
 def create_repository(workspace: Workspace) -> Repository:
     """Built aside and moved into place, so that a kill cannot leave half a repository."""
     aside = workspace.state / "new"
-    shutil.rmtree(aside, ignore_errors=True)
+    remove(aside)
     pygit2.init_repository(aside, initial_head="main").free()
     (aside / ".git").rename(workspace.root / ".git")
     aside.rmdir()

@@ -11,9 +11,11 @@ from linkgit.memory.names import name_of, slug
 from linkgit.memory.page import Page
 from linkgit.store import git
 from linkgit.store.changeset import Changeset
+from linkgit.store.files import blob_id
 from linkgit.store.index import Index
 from linkgit.store.layout import TOMBSTONES, is_committed
 from linkgit.store.message import HAND_EDIT, Message, summarise
+from linkgit.store.spelling import Files, as_other
 
 
 def commit_hand_edits(index: Index, repo: Repository) -> None:
@@ -23,7 +25,7 @@ def commit_hand_edits(index: Index, repo: Repository) -> None:
     for path in edited:
         with suppress(OSError):  # A file that cannot be read is not a deleted one.
             edits.write(path, edits.read(path))
-    copies = _renumber_copies(index, edits, committed)
+    copies = _separate_twins(index, edits, committed) + _renumber_copies(index, edits, committed)
     names = sorted({name_of(path) or path for path in edited + copies})
     index.refresh(edits.publish(Message(HAND_EDIT, summarise(names), "person via files")))
 
@@ -34,6 +36,30 @@ def edited_paths(index: Index, committed: dict[str, str]) -> list[str]:
     edited = [path for path, blob in on_disk.items() if blob and committed.get(path) != blob]
     edited += committed.keys() - on_disk.keys()
     return [path for path in edited if is_committed(path) and not path.startswith(TOMBSTONES)]
+
+
+def _separate_twins(index: Index, edits: Changeset, committed: dict[str, str]) -> list[str]:
+    """Of files that this disk takes for one, plain git checks out one. The others are not deleted ones."""
+    copies = []
+    for group in Files(index.workspace.root).twins(committed):
+        on_disk = {path: blob_id(edits.read(path)) for path in group}
+        _leave_out_of_index(edits.repo, [path for path in group if not on_disk[path]])
+        is_edited = not set(on_disk.values()) & {committed[path] for path in group}
+        for path in group:
+            if committed[path] not in on_disk.values() and not (is_edited and on_disk[path]):
+                data = git.read_blob(edits.repo, committed[path])
+                edits.write(as_other(path, data), data)
+                copies.append(as_other(path, data))
+    return copies
+
+
+def _leave_out_of_index(repo: Repository, paths: list[str]) -> None:
+    """Asked to remove one twin from git's index, libgit2 may take the other."""
+    kept = [entry for entry in repo.index if entry.path not in paths]
+    repo.index.clear()
+    for entry in kept:
+        repo.index.add(entry)
+    repo.index.write()
 
 
 def _renumber_copies(index: Index, edits: Changeset, committed: dict[str, str]) -> list[str]:

@@ -22,6 +22,7 @@ from linkgit.store.graph_indexing import GraphIndexer
 from linkgit.store.layout import is_in_graph, is_memory
 from linkgit.store.patterns import scanner
 from linkgit.store.scan import spelled_out, stamp_of
+from linkgit.store.spelling import Files
 from linkgit.store.vector_cache import content_key
 from linkgit.store.workspace import Workspace
 
@@ -31,6 +32,7 @@ class Indexer:
         self._db = db
         self._workspace = workspace
         self._trust_link = not workspace.is_adopted()
+        self._files = Files(workspace.root)
         self._rules = ApprovedRules(workspace)
         self._graph = GraphIndexer(db, workspace)
 
@@ -50,14 +52,14 @@ class Indexer:
 
     def _update(self, found_at: str) -> None:
         file, path = self._workspace.root / found_at, spelled_out(found_at)
-        stamp = stamp_of(file)
+        stamp = None if self._files.has_namesake(found_at) else stamp_of(file)
         data, failure = None, ""
         try:
             if stamp is not None and _may_change_unseen(file.lstat().st_ctime_ns):
                 stamp = 0  # Matches no file, so the next read looks again.
             if stamp is not None and path != found_at:
                 raise OSError(0, "its name is not UTF-8, so rename it")
-            data = read_file(file)
+            data = None if stamp is None else read_file(file)
         except OSError as error:
             failure = f"The file was not read: {error.strerror}."
         blob = blob_id(data)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -13,7 +12,7 @@ from pygit2.errors import check_error
 from pygit2.ffi import C, ffi
 
 from linkgit.store import git
-from linkgit.store.files import flush_folder
+from linkgit.store.files import flush_folder, remove
 from linkgit.store.lock import locked
 from linkgit.store.workspace import Workspace
 
@@ -45,7 +44,7 @@ def pack_loose(workspace: Workspace, repo: Repository, *, wait: float = 120) -> 
         elif loose:
             _write_pack(repo, {Oid(hex=file.parent.name + file.name): b"" for file in loose})
         for file in loose:
-            _delete(file)
+            remove(file)
 
 
 def keep_only(
@@ -63,8 +62,8 @@ def keep_only(
         written = _write_pack(repo, reachable(repo, roots))
         meanwhile()
         _drop(repo, set(others) - set(written))
-        _delete(objects / "info" / "commit-graph")
-        shutil.rmtree(objects / "info" / "commit-graphs", ignore_errors=True)
+        remove(objects / "info" / "commit-graph")
+        remove(objects / "info" / "commit-graphs")
 
 
 class _Builder(PackBuilder):
@@ -89,7 +88,7 @@ def build_pack(repo: Repository, named: dict[Oid, bytes], folder: Path) -> list[
 def _write_pack(repo: Repository, named: dict[Oid, bytes]) -> list[Path]:
     folder = Path(repo.path, "objects", "pack")
     aside = Path(repo.path, "linkgit-pack")
-    shutil.rmtree(aside, ignore_errors=True)
+    remove(aside)
     # Git knows a pack by its .idx, so that comes last and goes first.
     written = [file.replace(folder / file.name) for file in build_pack(repo, named, aside)]
     flush_folder(folder)
@@ -99,12 +98,12 @@ def _write_pack(repo: Repository, named: dict[Oid, bytes]) -> list[Path]:
 
 def _drop(repo: Repository, files: Iterable[Path]) -> None:
     repo.free()  # Lets go of the old packs, which Windows would not delete.
-    _delete(Path(repo.path, "objects", "pack", "multi-pack-index"))
+    remove(Path(repo.path, "objects", "pack", "multi-pack-index"))
     for file in files:
         if file.suffix == ".pack":
             for suffix in (".idx", ".rev", ".bitmap", ".mtimes"):
-                _delete(file.with_suffix(suffix))
-        _delete(file)
+                remove(file.with_suffix(suffix))
+        remove(file)
 
 
 def reachable(repo: Repository, roots: Iterable[Oid]) -> dict[Oid, bytes]:
@@ -126,13 +125,6 @@ def reachable(repo: Repository, roots: Iterable[Oid]) -> dict[Oid, bytes]:
             entries |= new
             waiting += [(Oid(raw=raw), inner) for mode, inner, raw in sorted(new) if mode != _SUBMODULE]
     return seen
-
-
-def _delete(file: Path) -> None:
-    with suppress(FileNotFoundError):
-        if os.name == "nt":
-            file.chmod(0o600)  # Git's objects are read-only, and Windows will not delete such a file.
-        file.unlink()
 
 
 if __name__ == "__main__":

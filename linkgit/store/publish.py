@@ -8,6 +8,7 @@ import json
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pygit2
@@ -16,8 +17,9 @@ from pygit2.enums import FileMode
 
 from linkgit.errors import LinkError
 from linkgit.store import git, packing
-from linkgit.store.files import blob_id, flush_folder, read_file, replace_file, write_flushed
+from linkgit.store.files import blob_id, flush_folder, patiently, remove, replace_file, write_flushed
 from linkgit.store.git import Change
+from linkgit.store.spelling import Files
 from linkgit.store.workspace import Workspace
 
 JOURNAL = "write.journal"
@@ -41,8 +43,8 @@ def publish(
         for number, change in enumerate(changes):
             if change.after and change.after != change.before:
                 _stage_file(workspace, number, change.path, content(change.after))
-        _patiently(lambda: _set_index(repo, {change.path: change.after for change in changes}))
-        _patiently(lambda: _move_branch(workspace, repo, changes, message, merging))
+        _when_git_allows(lambda: _set_index(repo, {change.path: change.after for change in changes}))
+        _when_git_allows(lambda: _move_branch(workspace, repo, changes, message, merging))
     except BaseException:
         with suppress(OSError, pygit2.GitError, LinkError):  # If this fails too, the journal stays for next time.
             settle(workspace, repo, changes)
@@ -53,23 +55,24 @@ def publish(
 def settle(workspace: Workspace, repo: Repository, changes: Sequence[Change]) -> None:
     """Finish the write if HEAD has it, and undo it if not."""
     head = git.head_tree(repo)
-    _patiently(lambda: _set_index(repo, {change.path: git.blob_at(head, change.path) for change in changes}))
+    _when_git_allows(lambda: _set_index(repo, {change.path: git.blob_at(head, change.path) for change in changes}))
     landed = [change for change in changes if git.blob_at(head, change.path) == change.after]
     _settle_files(workspace, repo, landed, staged=False)
 
 
 def _settle_files(workspace: Workspace, repo: Repository, changes: Sequence[Change], *, staged: bool) -> None:
-    folders = set()
-    for number, (path, before, after) in enumerate(changes):
+    folders, files = set(), Files(workspace.root)
+    # Deletions go first: a new name may differ from an old one only in letter case.
+    for number, (path, before, after) in sorted(enumerate(changes), key=lambda it: bool(it[1].after)):
         file = workspace.root / path
-        if before == after or blob_id(read_file(file)) != before:
+        if before == after or blob_id(files.read(path)) != before:
             continue  # Done already, or edited by hand since; that edit gets a commit of its own.
         if after is None:
-            file.unlink()
+            remove(file)
         else:
             if not staged:
                 _stage_file(workspace, number, path, git.read_blob(repo, after))
-            _staging_path(workspace, number).replace(file)
+            patiently(partial(_staging_path(workspace, number).replace, file))
         folders |= {file.parent, file.parent.parent}
     for folder in folders:
         flush_folder(folder)
@@ -105,21 +108,22 @@ def _staging_path(workspace: Workspace, number: int) -> Path:
 def _set_index(repo: Repository, blobs: Mapping[str, str | None]) -> None:
     index = repo.index
     index.read()
-    wrong = {path: blob for path, blob in blobs.items() if blob != (str(index[path].id) if path in index else None)}
-    for path, blob in wrong.items():
-        if blob:
-            index.add(pygit2.IndexEntry(path, Oid(hex=blob), FileMode.BLOB))
-        else:
-            index.remove(path)
-    if wrong:
+    gone = [path for path, blob in blobs.items() if not blob and path in index and index[path].path == path]
+    for path in gone:
+        index.remove(path)
+    new = {path: blob for path, blob in blobs.items() if blob and not (path in index and str(index[path].id) == blob)}
+    for path, blob in new.items():
+        index.add(pygit2.IndexEntry(path, Oid(hex=blob), FileMode.BLOB))
+    if gone or new:
         index.write()
 
 
 def _move_branch(
     workspace: Workspace, repo: Repository, changes: Sequence[Change], message: str, merging: Oid | None
 ) -> None:
+    files = Files(workspace.root)
     for path, before, after in changes:
-        if before != after and blob_id(read_file(workspace.root / path)) != before:
+        if before != after and blob_id(files.read(path)) != before:
             raise LinkError(f"{path} was edited just now, so it was left alone.", "Run the command again.")
     branch = None if repo.head_is_unborn else repo.head
     head = branch.peel(Commit) if branch else None
@@ -133,7 +137,7 @@ def _move_branch(
         repo.create_commit("HEAD", person, person, message, tree, parents)
 
 
-def _patiently(step: Callable[[], None]) -> None:
+def _when_git_allows(step: Callable[[], None]) -> None:
     """Retry a step while the person's own git, or their editor's, holds a lock or moves the branch."""
     deadline = time.monotonic() + _GIT_WAIT_SECONDS
     while True:

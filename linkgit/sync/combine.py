@@ -18,6 +18,7 @@ from linkgit.store import git
 from linkgit.store.files import blob_id
 from linkgit.store.git import Change
 from linkgit.store.layout import APPROVED_RULES, GENERATED, MARKDOWN, MARKER, ROOT_FILES, TEAM, TOMBSTONES, is_memory
+from linkgit.store.spelling import as_other
 from linkgit.sync.moves import moves
 
 
@@ -91,7 +92,7 @@ def _merge_page(key: str, old: File | None, one: File, other: File, result: Comb
     merged = merge_pages(path, key[:16], old.data if old else None, one.data, other.data)
     if merged is None:
         first, second = sorted(changed)
-        copy = File(_copy_path(path, second), _with_id(second, (blob_id(second) or "")[:16]))
+        copy = File(as_other(path, second), _with_id(second, (blob_id(second) or "")[:16]))
         result.kept_twice.append(copy.path)
         return {key: File(path, first), f"{key} {copy.path}": copy}
     if read_memory(path, merged).disputed:
@@ -146,8 +147,8 @@ def _merge_file(
         merged = _merge_content(path, old, first, second)
         result.edits[path] = first if merged is None else merged
         if merged is None:
-            result.edits[_copy_path(path, second)] = second
-            result.kept_twice.append(_copy_path(path, second))
+            result.edits[as_other(path, second)] = second
+            result.kept_twice.append(as_other(path, second))
 
 
 def _merge_content(path: str, old: bytes | None, first: bytes, second: bytes) -> bytes | None:
@@ -165,12 +166,6 @@ def _merge_content(path: str, old: bytes | None, first: bytes, second: bytes) ->
     if path in ROOT_FILES:
         return first if second in first else first + b"\n" + second
     return first if path.startswith((TOMBSTONES, APPROVED_RULES, MARKER, *GENERATED)) else None
-
-
-def _copy_path(path: str, data: bytes) -> str:
-    stem, dot, suffix = path.rpartition(".")
-    label = f"-other-{blob_id(data)!s:.6}"
-    return f"{stem}{label}.{suffix}" if dot else path + label
 
 
 def _with_id(data: bytes, memory_id: str) -> bytes:

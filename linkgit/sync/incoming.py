@@ -8,6 +8,7 @@ from linkgit.store.adopt import accepted, is_workspace_tree
 from linkgit.store.files import blob_id
 from linkgit.store.layout import MARKER, is_committed, is_memory, is_safe
 from linkgit.store.message import Message
+from linkgit.store.spelling import Files, allowed_here, as_other, folded
 from linkgit.store.transaction import Transaction
 from linkgit.store.workspace import read_marker
 from linkgit.sync.combine import Combined, combine
@@ -50,11 +51,27 @@ def merge_in(tx: Transaction, theirs: Commit) -> Combined | None:
         combined = Combined(edits, set(), set(), [], [])
     else:
         combined = combine(repo, repo[base].peel(Tree) if base else None, ours.tree, theirs.tree)
+    _fit_to_this_disk(tx, ours.tree, combined.edits)
     for path, data in combined.edits.items():
         _stage(tx, ours.tree, path, data)
     count = sum(map(is_memory, combined.edits))
     tx.commit("sync", f"merge changes to {count} {'memory' if count == 1 else 'memories'}", [], merging=theirs.id)
     return combined
+
+
+def _fit_to_this_disk(tx: Transaction, ours: Tree, edits: dict[str, bytes | None]) -> None:
+    """Rename each new file that could not be written here. The other machines get that as any other rename."""
+    files = Files(tx.workspace.root)
+    if not files.ignores_case:
+        return
+    present = git.blobs_in(ours)
+    taken = {folded(path) for path in present if path not in edits or edits[path] is not None}
+    for path, data in sorted(edits.items()):
+        if data is not None and path not in present:
+            place = allowed_here(path)
+            place = as_other(place, data) if folded(place) in taken else place
+            taken.add(folded(place))
+            edits[place] = edits.pop(path)
 
 
 def _stage(tx: Transaction, ours: Tree, path: str, data: bytes | None) -> None:

@@ -2,6 +2,7 @@
 
 import hmac
 import os
+import sys
 from contextlib import suppress
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -60,6 +61,8 @@ class Guard:
 
 def _is_another_user(their_port: int, our_port: int) -> bool:
     """Linux tells who owns the other end. Root may read the files anyway, and some port forwarders run as root."""
+    if sys.platform != "linux":
+        return False
     for table in ("/proc/net/tcp", "/proc/net/tcp6"):
         with suppress(OSError), open(table, encoding="ascii") as sockets:
             for fields in (line.split() for line in sockets if f":{their_port:04X} " in line):
