@@ -90,20 +90,23 @@ def mcp_tools(command: list[str | Path]) -> Iterator[Callable[..., str]]:
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as server:
 
-        def send(method: str, **message: Any) -> None:
-            print(json.dumps({"jsonrpc": "2.0", "method": method, **message}), file=server.stdin, flush=True)
+        def send(**message: Any) -> None:
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
 
         def call(tool: str, **arguments: Any) -> str:
-            send("tools/call", id=time.time_ns(), params={"name": tool, "arguments": arguments})
-            result = json.loads(server.stdout.readline())["result"]
+            send(method="tools/call", id=time.time_ns(), params={"name": tool, "arguments": arguments})
+            while "result" not in (reply := json.loads(server.stdout.readline())):
+                send(id=reply["id"], result={"action": "accept", "content": {"approve": True}})  # The person agrees.
+            result = reply["result"]
             if result.get("isError"):
                 raise SystemExit(f"{command} failed: {result}")
             return result["content"][0]["text"]
 
         client = {"name": "benchmark", "version": "1"}
-        send("initialize", id=1, params={"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client})
+        greeting = {"protocolVersion": "2025-11-25", "capabilities": {"elicitation": {}}, "clientInfo": client}
+        send(method="initialize", id=1, params=greeting)
         server.stdout.readline()
-        send("notifications/initialized")
+        send(method="notifications/initialized")
         yield call
 
 

@@ -15,6 +15,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import chdir
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -41,6 +42,16 @@ TOOLS = """status; recall query={q}; recall; review; review action=profile; revi
     review action=wins; review action=receipt; review action=consolidate; review action=explain identifier={m}; ingest
     ingest action=validate; admin action=pages; admin action=graph_summary; admin action=orphans
     admin action=compile"""
+# Of the full surface, which has a tool for each action of the slim one.
+MORE_TOOLS = """query_link query={q}; recall_memory query={q}; memory_brief; search_wiki query={q}; get_context topic={q}
+    read_page page_name=topic-0; get_backlinks page_name=topic-0; get_links; broken_links; get_graph; graph_stats
+    link_operations; starter_prompts; list_conversations; capture_inbox; propose_memories 'text=Always run lint.'"""
+WRITING_TOOLS = """remember_memory 'memory=Tea is at four' title=tea; review_memory identifier=tea
+    update_memory identifier=tea 'memory=Bring a cup'; set_memory_visibility identifier=tea visibility=team
+    set_memory_enforce identifier=tea 'rules=ask command: brew*'; archive_memory identifier=tea
+    restore_memory identifier=tea; add_note title=Menu content=Words; rename_page page_name=Menu new_name=Card
+    add_file path=README.md; seed_project; capture_session 'text=Never commit on Sundays.'; dedup_captures
+    handoff note=Halfway; migrate_wiki; rebuild_backlinks; backup_wiki; forget_memory identifier=tea confirm=true"""
 EVENT = b'{"session_id": "%d", "prompt": "deploy billing", "tool_name": "Bash", "tool_input": {"command": "ls"}}'
 
 
@@ -112,19 +123,24 @@ def measure(lnk: Path, folder: Path, size: int, runs: int, rng: random.Random) -
         if done.returncode or b"did not run" in done.stderr:
             print(f"lnk {line} failed: {done.stderr[-300:] or done.stdout[-300:]}", file=sys.stderr)
 
-    with chdir(code_repository(folder / "shop")):
-        yield "first `recall` after a clone", seconds(lambda: run("recall {q}"), 1)
-        yield from ((f"`{line}`", seconds(lambda line=line: run(line), runs)) for line in items(READS))
-        with speed.mcp_tools([lnk, "mcp"]) as call:
-            for line in items(TOOLS):
+    def tools(surface: str, listed: str, runs: int) -> Iterator[tuple[str, str]]:
+        with speed.mcp_tools([lnk, "mcp", "--surface", surface]) as call:
+            for line in items(listed):
                 tool, *pairs = words(line)
                 arguments = dict(pair.split("=") for pair in pairs)
-                yield f"MCP `{line}`", seconds(lambda tool=tool, given=arguments: call(tool, **given), runs)
+                yield f"MCP `{line}`", seconds(partial(call, tool, **arguments), runs)
+
+    with chdir(code_repository(folder / "shop")):
+        yield "first `recall` after a clone", seconds(lambda: run("recall {q}"), 1)
+        yield from ((f"`{line}`", seconds(partial(run, line), runs)) for line in items(READS))
+        yield from tools("slim", TOOLS, runs)
+        yield from tools("full", MORE_TOOLS, runs)
         with viewer.serving(lnk, workspace) as get:
             for route in viewer.ROUTES:
                 address = route.format(q=quote(question), n="topic-0")
-                yield f"GET `{route}`", seconds(lambda address=address: get(address), runs)
-        yield from ((f"`{line}`", seconds(lambda line=line: run(line), 1)) for line in items(WRITES))
+                yield f"GET `{route}`", seconds(partial(get, address), runs)
+        yield from tools("full", WRITING_TOOLS, 1)
+        yield from ((f"`{line}`", seconds(partial(run, line), 1)) for line in items(WRITES))
 
 
 if __name__ == "__main__":

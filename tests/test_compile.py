@@ -427,3 +427,10 @@ def test_a_damaged_entry_keeps_its_line_as_it_was_approved(repo, one, two, is_co
     assert [holding(repo, it) for it in (DEPLOY, LUNCH, "Fridays")] == [["AGENTS.md"], ["AGENTS.md"], []]
     assert "edited by hand" in one.compiles(repo)["warnings"][-1]
     assert alone(repo)["in_step"]
+
+
+def test_a_file_in_another_letter_case_gets_no_twin(repo, one):
+    put(repo, {"agents.md": "# Shop\n"})
+    one.says(DEPLOY)
+    assert one.compiles(repo)["conflicts"][0]["hint"] == "Run: git mv agents.md AGENTS.md"
+    assert holding(repo, DEPLOY) == []

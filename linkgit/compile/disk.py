@@ -1,6 +1,7 @@
 """A code repository's working files."""
 
 import os
+import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -36,6 +37,12 @@ class Disk:
     def under(self, folder: str) -> list[str]:
         places = ((Path(inner).relative_to(self.root), names) for inner, _, names in os.walk(self.root / folder))
         return sorted((place / name).as_posix() for place, names in places for name in names)
+
+    def spellings(self, path: str) -> list[str]:
+        folder, name = posixpath.split(path)
+        with suppress(OSError):
+            return [posixpath.join(folder, it) for it in os.listdir(self.root / folder) if it.lower() == name.lower()]
+        return []
 
     def tracked(self, name: str) -> list[str]:
         return self._git("ls-files", "-z", "--", f"*/{name}")

@@ -157,6 +157,9 @@ class Rendering:
                             self.outputs[path] = Output(target.key, None)
 
     def _shared(self, named: str) -> tuple[str, SharedFile]:
+        if (found := self._tree.spellings(named)) and named not in found:
+            cause = f"Agents look for {named}, and only some systems take this for it."
+            raise Problem(found[0], cause, f"Run: git mv {found[0]} {named}")
         path = markdown_file(self._tree, named)
         return path, SharedFile.parse(path, read_text(self._tree, path)[0] or "")
 

@@ -42,6 +42,9 @@ class Tree(Protocol):
     def under(self, folder: str) -> list[str]:
         """The files in a folder and below it."""
 
+    def spellings(self, path: str) -> list[str]:
+        """The files of that name in any letter case."""
+
     def tracked(self, name: str) -> list[str]:
         """The files of that name in any subfolder that a clone will have."""
 
@@ -67,6 +70,9 @@ class Listed:
     def under(self, folder: str) -> list[str]:
         start = folder + "/"
         return sorted(path for path in self._paths if path.startswith(start))
+
+    def spellings(self, path: str) -> list[str]:
+        return [it for it in self._paths if it.lower() == path.lower()]
 
     def tracked(self, name: str) -> list[str]:
         end = "/" + name
