@@ -43,14 +43,15 @@ TOOLS = """status; recall query={q}; recall; review; review action=profile; revi
     ingest action=validate; admin action=pages; admin action=graph_summary; admin action=orphans
     admin action=compile"""
 # Of the full surface, which has a tool for each action of the slim one.
-MORE_TOOLS = """query_link query={q}; recall_memory query={q}; memory_brief; search_wiki query={q}; get_context topic={q}
+MORE_TOOLS = """query_link query={q}; recall_memory query={q}; memory_brief; search_wiki query={q}
+    get_context topic={q}
     read_page page_name=topic-0; get_backlinks page_name=topic-0; get_links; broken_links; get_graph; graph_stats
     link_operations; starter_prompts; list_conversations; capture_inbox; propose_memories 'text=Always run lint.'"""
 WRITING_TOOLS = """remember_memory 'memory=Tea is at four' title=tea; review_memory identifier=tea
     update_memory identifier=tea 'memory=Bring a cup'; set_memory_visibility identifier=tea visibility=team
     set_memory_enforce identifier=tea 'rules=ask command: brew*'; archive_memory identifier=tea
     restore_memory identifier=tea; add_note title=Menu content=Words; rename_page page_name=Menu new_name=Card
-    add_file path=README.md; seed_project; capture_session 'text=Never commit on Sundays.'; dedup_captures
+    add_file path=README.md; seed_project; capture_session 'text=Never commit on Sundays.'
     handoff note=Halfway; migrate_wiki; rebuild_backlinks; backup_wiki; forget_memory identifier=tea confirm=true"""
 EVENT = b'{"session_id": "%d", "prompt": "deploy billing", "tool_name": "Bash", "tool_input": {"command": "ls"}}'
 

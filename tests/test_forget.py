@@ -2,7 +2,11 @@
 
 import shutil
 
+import pytest
 from conftest import git, link_page, replace_in
+
+from linkgit.ops import Actor, Workspace
+from linkgit.ops.forget import forget
 
 CLAIM = "My landlord is called Quillfeather and lives upstairs"
 
@@ -156,3 +160,28 @@ def test_the_persons_own_folders_in_raw_are_neither_recalled_nor_deleted(lnk):
     assert lnk.recalled("landlord") == ["flat"]
     assert len(lnk("forget-memory", "flat", "--confirm")["not_reached"]) == 2
     assert [source.read_text() for source in sources] == [CLAIM, CLAIM]
+
+
+@pytest.mark.parametrize("step", ["Rewriting history", "Packing history"])
+def test_a_commit_by_plain_git_during_a_forget_is_kept_and_cleaned(lnk, step):
+    lnk("remember", "The quokka ships on Thursdays", "--title", "Short")
+    lnk("recall", "quokka")
+
+    def commit_meanwhile(reported):
+        if reported.startswith(step) and not (lnk.root / "wiki/mine.md").exists():
+            lnk.note("mine.md", "My own words")
+            lnk.git("add", "wiki/mine.md")
+            lnk.git("commit", "-m", "My edit")
+
+    forget(Workspace(lnk.root, report=commit_meanwhile), "short", Actor(), confirm=True)
+    assert lnk.subjects()[0] == "My edit"
+    assert lnk.places_holding("quokka") == []
+    assert "short" not in (lnk.root / ".link-usage.jsonl").read_text()
+    lnk.assert_in_order()
+
+
+def test_doctor_notices_a_missing_commit(lnk):
+    lnk("remember", "Lunch is at noon")
+    first = lnk.git("rev-parse", "HEAD~").strip()
+    (lnk.root / ".git/objects" / first[:2] / first[2:]).unlink()
+    assert lnk("doctor", code=1)["problems"][0]["code"] == "history"

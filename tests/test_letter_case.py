@@ -50,3 +50,15 @@ def test_twins_from_another_machine_both_survive(machine, home, here, way):
     other("sync")
     assert sorted(notes(here).values()) == ["Lower", "Upper"]
     assert notes(other) == notes(here)
+
+
+def test_a_folder_renamed_on_another_machine_is_renamed_here(machine, here):
+    other = machine("other")
+    folder = other.note("Plans/one.md", "The plan").parent
+    here("sync", "--init", "--remote", "remote.git")
+    for rename in (lambda: None, lambda: folder.rename(folder.with_name("PLANS"))):
+        rename()
+        for one in (other, here, here, other):
+            one("sync")
+    for one in (other, here):
+        assert [file.parent.name for file in one.root.glob("wiki/*/one.md")] == ["PLANS"]

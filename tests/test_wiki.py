@@ -323,9 +323,9 @@ def test_rename_rewrites_the_definition_that_a_reference_link_uses(lnk):
     lnk("init")
     lnk.note("plan.md", "The plan.")
     lnk.note("plan-b.md", "The other plan.")
-    note = lnk.note("both.md", "[x][q] and [y][R], as in `[r]: plan`.\n\n[q]: plan-b\n[r]: plan\n")
+    note = lnk.note("both.md", "[x][q] and [y][R], as in `[r]: plan`.\n\n[q]: plan-b\n\n1. [r]: plan\n")
     lnk("rename", "plan", "roadmap")
-    assert note.read_text() == "[x][q] and [y][R], as in `[r]: plan`.\n\n[q]: plan-b\n[r]: roadmap\n"
+    assert note.read_text() == "[x][q] and [y][R], as in `[r]: plan`.\n\n[q]: plan-b\n\n1. [r]: roadmap\n"
 
 
 def test_files_that_cannot_be_read_are_named_and_stop_nothing(machine):

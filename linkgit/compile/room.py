@@ -17,7 +17,7 @@ class Room:
 
     def __init__(self, path: str, agents: Collection[str], *, kept_for_nested: int = 0) -> None:
         self.limits = [limit for limit in limits_of(path) if limit.is_hard or limit.agent in agents]
-        self._left = [limit.most - kept_for_nested * (limit is CODEX_CHAIN) for limit in self.limits]
+        self._left = [limit.most - (kept_for_nested if limit is CODEX_CHAIN else 0) for limit in self.limits]
         self._kept_for_nested = kept_for_nested
 
     def lacks(self, text: str) -> str:

@@ -60,7 +60,8 @@ class Call:
             flags.update(_letters(self.program, flag))
         for key in self.table_keys():
             for pattern, implied in equivalents.IMPLIED_FLAGS.get(key, ()):
-                flags.update(implied.split() * any(re.fullmatch(pattern, it) for it in (*self.words, *self.flags)))
+                if any(re.fullmatch(pattern, it) for it in (*self.words, *self.flags)):
+                    flags.update(implied.split())
             for group in map(str.split, equivalents.SAME_FLAGS.get(key, ())):
                 flags.update(() if flags.isdisjoint(group) else group)
         return flags
@@ -147,7 +148,7 @@ def _forms(call: Call, word: str) -> set[str]:
     forms = {word, word.removeprefix("./").rstrip("/") or word, re.sub(r"/\*$", "/", word)}
     forms.update([word.lstrip("0")] if word.isdigit() else [])  # A mode, such as 0777.
     for group in map(str.split, equivalents.SAME_SUBCOMMANDS.get(call.program, ())):
-        forms.update(group * (word in group))
+        forms.update(group if word in group else ())
     forms.update([word.lower(), word.upper()] if call.program == "redis-cli" else [])
     if "git push" in call.table_keys():
         forms.add(word.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/"))

@@ -66,7 +66,7 @@ def amounts_at(tokens: Sequence[str], at: int) -> tuple[list[Amount], int]:
         return [Amount("place", str(_ORDINALS.index(first)) if first != "last" else first)], 1
     if first in ("noon", "midnight"):
         return [Amount("clock", "12:00" if first == "noon" else "0:00")], 1
-    if (clock := _CLOCK.fullmatch(first + second * (second in ("am", "pm")))) and (clock[2] or clock[3]):
+    if (clock := _CLOCK.fullmatch(first + second if second in ("am", "pm") else first)) and (clock[2] or clock[3]):
         hour = int(clock[1]) % 12 + 12 * (clock[3] == "pm") if clock[3] else int(clock[1])
         return [Amount("clock", f"{hour}:{clock[2] or '00'}")], 1 + (second in ("am", "pm", "utc"))
     return _quantity(first, second)

@@ -13,7 +13,7 @@ from linkgit.memory.linking import PRIORITIES
 WIKILINK = re.compile(rb"\[\[(?<!\\\[\[)([^\[\]|#\n]*?)(?:#([^\[\]|\n]*?))?(?:\\?\|([^\[\]\n]*))?\]\]")
 _TAG = re.compile(rb"#(?<!\S#)((?:[\w/-]|[\xc3-\xe1\xe4-\xf4][\x80-\xbf]+|\xe3[\x81-\xbf].)+)")
 _PRIORITY = re.compile(rb"(?:priority(?:::? *|/)|#)(low|normal|high|critical)(?![\w/-])")
-_DEFINITION = re.compile(rb"(?m)^[ \t>*+-]*+\[([^\[\]\n]+)\]:\s*+<?")
+_DEFINITION = re.compile(rb"(?m)^[ \t>*+\d.)-]*+\[([^\[\]\n]+)\]:[\s>]*+<?")
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//|[^/]*@")
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES)
 _LITERAL = frozenset(("Code", "InlineMath", "DisplayMath", "InlineHtml", "Html", "CodeBlock"))

@@ -28,7 +28,6 @@ _PLACES = (
     (  # "The login is admin / ..."
         ("login", "creds", "credentials", "log in", "sign in"),
         r"(?i:\b(?:log ?in|sign in|creds|credentials)\b)[^.\n/]{0,40}?(?:\b(?:is|are|with|as)|:) "
-        r"(?!(?i:sso|saml|oauth2?|oidc|ldap|mfa|2fa|passkeys?|google|github|okta) / )"
         r"`?[\w.@-]{1,64}`?(?: / |:(?!/))`?([^\s\"'`]{5,255}[^\s\"'`.,;)])",
     ),
     (
@@ -47,7 +46,7 @@ _PLACEHOLDER = (
 )
 _WORD = (
     r"[a-z]{1,15}(?:[A-Z][a-z]{2,15}){0,5}|(?:[A-Z][a-z]{1,15}){1,5}|[A-Z]{1,12}|\d{1,4}|[a-z]\d{1,2}[a-z]?|1Password|"
-    r"(?:[A-Z][a-z]{1,15}){0,3}(?:2FA|U2F|FIDO2)|"
+    r"(?i:webauthn|duo|okta|sms|t?otp|yubikey|authy)?(?:2FA|U2F|FIDO2)|"
     r"(?i:sha|base|utf|aes|md|[herp]s|ed|rsa|oauth|auth|argon|pbkdf|ec|ipv|http|pkcs|tls|x)\d+[a-z]{0,3}"
 )
 

@@ -102,8 +102,10 @@ class Scanner:
 def _windows(text: str) -> Iterator[tuple[int, int]]:
     spans: list[list[int]] = []
     for suspect in _SUSPECT.finditer(text):
-        if not spans or suspect.start() - _AROUND > spans[-1][1]:
-            spans.append([max(0, suspect.start() - _AROUND), 0])
+        lead = text[max(0, suspect.start() - _WINDOW) : suspect.start()]
+        start = max(0, suspect.start() - len(lead) + len(lead.rstrip(" =:>\"'")) - _AROUND)  # Past any padding.
+        if not spans or start > spans[-1][1]:
+            spans.append([start, 0])
         spans[-1][1] = suspect.end() + _AROUND
     return ((at, min(at + _WINDOW + _OVERLAP, end)) for start, end in spans for at in range(start, end, _WINDOW))
 

@@ -6,6 +6,8 @@ import shutil
 import stat
 from collections.abc import Iterator
 
+from pygit2 import GitError
+
 from linkgit import __version__
 from linkgit.errors import LinkError
 from linkgit.ops import Actor, Result, Workspace, semantic
@@ -18,6 +20,7 @@ from linkgit.ops.sync_status import sync_status
 from linkgit.settings import config_file, configured
 from linkgit.store import git
 from linkgit.store.hand_edits import edited_paths
+from linkgit.store.history import commits_between
 from linkgit.store.index import reading
 from linkgit.store.transaction import transaction
 
@@ -46,15 +49,28 @@ def health(workspace: Workspace) -> Result:
 def doctor(workspace: Workspace, actor: Actor, *, fix: bool = False) -> Result:
     """`fix` does what needs no decision. It changes no page's text."""
     if not fix:
-        return health(workspace) | {"fixed": []}
+        return _with_history(workspace) | {"fixed": []}
     before = health(workspace)["problems"]
     with transaction(workspace, actor, create=workspace.is_default()):
         workspace.root.chmod(workspace.root.stat().st_mode & ~stat.S_IRWXO)
     reindex(workspace)
-    after = health(workspace)
+    after = _with_history(workspace)
     return after | {
         "fixed": [it["message"] for it in before if it["code"] not in {left["code"] for left in after["problems"]}]
     }
+
+
+def _with_history(workspace: Workspace) -> Result:
+    """`health`, and a walk over every commit, for which the viewer does not wait."""
+    found, repo = health(workspace), git.open_repository(workspace)
+    try:
+        if repo:
+            commits_between(repo, [git.head_commit(repo)], [])
+    except (KeyError, GitError):
+        look = shlex.join(["git", "-C", str(workspace.root), "fsck"])
+        damage = _problem("error", "history", "Some commits are missing or damaged. The pages are not affected.", look)
+        return found | {"ready": False, "problems": [damage, *found["problems"]]}
+    return found
 
 
 def _in_pages(workspace: Workspace, state: Result) -> Iterator[Result]:

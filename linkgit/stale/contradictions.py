@@ -22,7 +22,7 @@ _SCOPED = re.compile(
 class Rule(NamedTuple):
     text: str
     source: str  # A file's path, or a memory's name.
-    line: int = 0  # None for a memory.
+    line: int = 0  # 0 for a memory.
     folder: str = ""
     is_scoped: bool = False  # To some paths only.
 

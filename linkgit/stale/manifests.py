@@ -8,17 +8,13 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from linkgit.errors import PageError
-from linkgit.memory.page import decode_text
+from linkgit.memory.page import readable
 
 _REQUIREMENT = re.compile(r"(?m)^[ \t]*([A-Za-z\d][\w.-]*)")
 
 
 def text_in(data: bytes) -> str:
-    try:
-        return decode_text(data)[0].removeprefix("\ufeff").replace("\r\n", "\n")
-    except PageError:
-        return data.decode(errors="replace")
+    return readable(data).removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def parsed(path: str, data: bytes) -> dict[str, Any] | None:

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
-from linkgit.errors import PageError
-from linkgit.memory.page import decode_text
 from linkgit.stale.languages import Language, language_of
+from linkgit.stale.manifests import text_in
 
 # What is defined inside these is local.
 _LOCAL = re.compile(
@@ -50,7 +49,7 @@ class Source:
     """A parsed file. One in no known language defines nothing."""
 
     def __init__(self, language: Language | None, data: bytes) -> None:
-        self._data = _as_utf8(data)
+        self._data = text_in(data).encode(errors="replace")
         self._root = _parser(language.grammar).parse(self._data).root_node if language else None
         self._language = language
         self._definitions: list[Definition] | None = None
@@ -96,13 +95,6 @@ def _parser(grammar: str) -> Parser:
     from tree_sitter_language_pack import get_parser
 
     return get_parser(grammar)  # type: ignore[arg-type]
-
-
-def _as_utf8(data: bytes) -> bytes:
-    try:
-        return decode_text(data)[0].removeprefix("\ufeff").replace("\r\n", "\n").encode(errors="replace")
-    except PageError:
-        return data  # A legacy code page: the names in it are still ASCII.
 
 
 def _walk(root: Node, language: Language) -> Iterator[Definition]:

@@ -76,7 +76,8 @@ def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
         return code.never_had(what) if any(file in code.history.paths for file in files) else UNRELATED
     successor, is_same = _successor(code, runner, change, name)
     is_shorthand = reference.detail == "npm"  # `npm test` takes no other script's name.
-    return gone(what, change.commit, successor, *files)._replace(replacement=successor * (is_same and not is_shorthand))
+    outcome = gone(what, change.commit, successor, *files)
+    return outcome if is_same and not is_shorthand else outcome._replace(replacement="")
 
 
 def _script_named(code: Code, task: str) -> str:

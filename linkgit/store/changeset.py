@@ -13,7 +13,7 @@ from linkgit.store.publish import publish
 from linkgit.store.spelling import Files, folded
 from linkgit.store.workspace import Workspace
 
-_LARGE_BYTES = 256 * 1024
+_MOST_HELD_BYTES = 256 * 1024
 
 
 class Changeset:
@@ -79,15 +79,16 @@ class Changeset:
         leaving = {folded(path) for path, blob in self._written.items() if not blob and self._found[path]}
         new = [path for path, blob in self._written.items() if blob]
         clashing = [path for path in new if self._files.has_namesake(path) and folded(path) not in leaving]
-        for path in clashing or [group[0] for group in self._files.twins(new)]:
-            cause = f"{path} differs from another file only in letter case, which this disk ignores."
-            raise LinkError(cause, "Rename one of them.")
+        if clashing := clashing or [group[0] for group in self._files.twins(new)]:
+            cause = f"{clashing[0]} differs from another file only in letter case, which this disk ignores."
+            raise LinkError(cause, "Rename one of them where they come from.")
 
     def _hold(self, data: bytes | None) -> str | None:
-        if data is None or not (blob := blob_id(data)):
+        if data is None:
             return None
+        blob = str(blob_id(data))
         self._contents[blob] = data
-        if len(data) > _LARGE_BYTES:
+        if len(data) > _MOST_HELD_BYTES:
             file = self._contents[blob] = self.workspace.state / f"{blob}.tmp"
             file.write_bytes(data)
         return blob

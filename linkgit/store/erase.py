@@ -1,12 +1,12 @@
 """Erasing a memory from every file and git object. A journal lets the next command finish if this is killed."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pygit2 import Repository
+from pygit2 import Oid, Repository
 
 from linkgit.memory.model import Memory
 from linkgit.store import database, git, packing
@@ -53,12 +53,14 @@ def finish_erasing(
     """
     journal, head = workspace.state / _JOURNAL, git.head_tree(repo)
     ids = {it for it in journal.read_text(encoding="ascii").split() if git.blob_at(head, tombstone_path(it))}
-    unreached, rewrite = _erase(workspace, repo, ids, known) if ids else ({}, None)
+    unreached: dict[str, str] = {}
+    is_done = not ids
+    while not is_done:  # Again, if plain git has committed meanwhile.
+        holding, rewrite = _erase(workspace, repo, ids, known)
+        unreached |= holding
+        is_done = rewrite is None or _switch_to(workspace, repo, rewrite, purging=purging)
     if purging and purge_is_due(workspace):
-        purge(workspace, repo, rewrite)
-    elif rewrite:
-        packing.pack_loose(workspace, repo)
-        rewrite.move_refs(workspace.state)
+        purge(workspace, repo)
     journal.unlink()
     return unreached
 
@@ -67,15 +69,30 @@ def purge_is_due(workspace: Workspace) -> bool:
     return (workspace.state / _PURGE_DUE).exists()
 
 
-def purge(workspace: Workspace, repo: Repository, rewrite: Rewrite | None = None) -> None:
-    """Delete the objects that a rewrite leaves behind. If its refs have yet to move, they do so first."""
+def purge(workspace: Workspace, repo: Repository) -> None:
+    """Delete the objects that a rewrite left behind."""
+    _purge(workspace, repo, roots(repo), once=lambda: True)
+
+
+def _purge(workspace: Workspace, repo: Repository, kept: set[Oid], *, once: Callable[[], bool]) -> bool:
     for name in _GIT_LEFTOVERS:
         remove(Path(repo.path, name))
-    if rewrite:
-        packing.keep_only(workspace, repo, rewrite.new_roots(), meanwhile=lambda: rewrite.move_refs(workspace.state))
-    else:
-        packing.keep_only(workspace, repo, roots(repo))
-    (workspace.state / _PURGE_DUE).unlink(missing_ok=True)
+    if is_done := packing.keep_only(workspace, repo, kept, once=once):
+        (workspace.state / _PURGE_DUE).unlink(missing_ok=True)
+    return is_done
+
+
+def _switch_to(workspace: Workspace, repo: Repository, rewrite: Rewrite, *, purging: bool) -> bool:
+    """Move the refs once the new commits are safely packed. False if some ref still leads to the old ones."""
+
+    def switch() -> bool:
+        rewrite.move_refs(workspace.state)
+        return rewrite.covers_every_ref()
+
+    if purging:
+        return _purge(workspace, repo, rewrite.new_roots(), once=switch)
+    packing.pack_loose(workspace, repo)
+    return switch()
 
 
 def _erase(

@@ -17,7 +17,7 @@ from linkgit.store.git import Change
 from linkgit.store.layout import is_memory
 from linkgit.store.message import Message
 
-_NEVER_DELETE = ("remember", "review", "update", "archive")
+_NEVER_DELETE = ("remember", "review", "update", "archive")  # These only add or change pages, and are most of history.
 
 
 class Event(NamedTuple):

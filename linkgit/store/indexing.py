@@ -26,6 +26,8 @@ from linkgit.store.spelling import Files
 from linkgit.store.vector_cache import content_key
 from linkgit.store.workspace import Workspace
 
+_SAVE_EVERY = 4000
+
 
 class Indexer:
     def __init__(self, db: sqlite3.Connection, workspace: Workspace) -> None:
@@ -41,8 +43,12 @@ class Indexer:
         return scanner(self._workspace)
 
     def update(self, paths: Iterable[str]) -> None:
-        for path in self._workspace.counting("Indexing", list(paths)):
+        for done, path in enumerate(self._workspace.counting("Indexing", list(paths)), 1):
             self._update(path)
+            if done % _SAVE_EVERY == 0:  # So that a hook which runs out of time has not worked for nothing.
+                self._graph.finish()
+                self._db.commit()
+                self._db.execute("BEGIN IMMEDIATE")
         self._graph.finish()
 
     def put(self, memories: Iterable[Memory]) -> None:

@@ -48,11 +48,11 @@ def pack_loose(workspace: Workspace, repo: Repository, *, wait: float = 120) -> 
 
 
 def keep_only(
-    workspace: Workspace, repo: Repository, roots: Iterable[Oid], *, meanwhile: Callable[[], None] = lambda: None
-) -> None:
+    workspace: Workspace, repo: Repository, roots: Iterable[Oid], *, once: Callable[[], bool] = lambda: True
+) -> bool:
     """Delete every object that cannot be reached from `roots`. The caller holds the write lock.
 
-    `meanwhile` is called once those that stay are safely packed, and before any is deleted.
+    `once` is called when those that stay are safely packed. Nothing is deleted if it returns False, as this then does.
     """
     objects = Path(repo.path, "objects")
     with locked(workspace.state / "pack-lock"), workspace.doing("Packing history"):
@@ -60,10 +60,12 @@ def keep_only(
         folders = ((Path(folder), names) for folder, _, names in os.walk(objects))
         others = [folder / name for folder, names in folders if folder.name != "info" for name in names]
         written = _write_pack(repo, reachable(repo, roots))
-        meanwhile()
+        if not once():
+            return False
         _drop(repo, set(others) - set(written))
         remove(objects / "info" / "commit-graph")
         remove(objects / "info" / "commit-graphs")
+    return True
 
 
 class _Builder(PackBuilder):

@@ -24,7 +24,7 @@ from linkgit.store.workspace import Workspace
 
 JOURNAL = "write.journal"
 _MANY_OBJECTS = 200
-_LARGE_BYTES = 64 * 1024
+_MOST_PACKED_BYTES = 64 * 1024
 _GIT_WAIT_SECONDS = 3
 
 
@@ -69,21 +69,30 @@ def _settle_files(workspace: Workspace, repo: Repository, changes: Sequence[Chan
             continue  # Done already, or edited by hand since; that edit gets a commit of its own.
         if after is None:
             remove(file)
+            _drop_emptied_folders(workspace, files, path)
         else:
+            file.parent.mkdir(parents=True, exist_ok=True)
             if not staged:
                 _stage_file(workspace, number, path, git.read_blob(repo, after))
             patiently(partial(_staging_path(workspace, number).replace, file))
         folders |= {file.parent, file.parent.parent}
-    for folder in folders:
+    for folder in filter(Path.exists, folders):
         flush_folder(folder)
-    for leftover in workspace.state.glob("*.tmp"):
+    for leftover in workspace.state.glob("*.tmp"):  # Of any killed command. They may hold any text.
         leftover.unlink()
     (workspace.state / JOURNAL).unlink(missing_ok=True)
 
 
+def _drop_emptied_folders(workspace: Workspace, files: Files, path: str) -> None:
+    """Else a folder that is renamed by letter case alone would keep its old name."""
+    with suppress(OSError):
+        for folder in Path(path).parents[:-2] if files.ignores_case else ():
+            (workspace.root / folder).rmdir()
+
+
 def _write_blobs(workspace: Workspace, repo: Repository, blobs: set[str], content: Callable[[str], bytes]) -> None:
     """Many small ones are flushed as one pack. Large ones stay loose, since looking for their deltas is slow."""
-    small = {blob for blob in blobs if len(content(blob)) < _LARGE_BYTES} if len(blobs) > _MANY_OBJECTS else set()
+    small = {blob for blob in blobs if len(content(blob)) < _MOST_PACKED_BYTES} if len(blobs) > _MANY_OBJECTS else set()
     if len(small) > _MANY_OBJECTS:
         with git.unflushed():
             for blob in small:

@@ -57,6 +57,11 @@ class Rewrite:
         """What `roots` will give once the refs have moved."""
         return set(map(self._new_id, roots(self._repo)))
 
+    def covers_every_ref(self) -> bool:
+        """False if a commit has appeared that was not rewritten."""
+        written = set(self.new_ids.values())
+        return all(commit.id in written for commit in commits_from(self._repo, roots(self._repo) - written))
+
     def move_refs(self, scratch: Path) -> None:
         """Point git's index, every ref and every reflog at the new commits."""
         self._repo.index.read_tree(self._repo[self._new_id(self._repo.head.peel().id)].peel(Tree))

@@ -12,7 +12,7 @@ from linkgit.memory.names import fold
 from linkgit.memory.page import Page, decode_text, readable
 from linkgit.memory.values import as_text
 from linkgit.memory.words import significant
-from linkgit.store import link_log
+from linkgit.store import link_log, usage
 from linkgit.store.captures import STORED, read_proposals, write_proposals
 from linkgit.store.layout import (
     CAPTURES,
@@ -98,6 +98,8 @@ class Scrubber:
             text = "".join(line for line in text.splitlines(keepends=True) if not self.links_to_name(line.encode()))
         elif path.startswith(CAPTURES) and STORED in text.partition("\n---")[0]:
             return self._capture(path, text)
+        elif path.startswith(usage.FILE):
+            text = re.sub(r'(?<="memories": )\[".*?"\]', lambda names: self._named('"', names[0]), text)
         elif path.endswith(".json"):
             with suppress(ValueError):
                 plain = json.dumps(json.loads(text), indent=1, ensure_ascii=False)

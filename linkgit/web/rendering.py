@@ -43,7 +43,7 @@ def _state(memory: Result) -> str:
 def _diff_lines(diff: str) -> Iterator[tuple[str, Pieces]]:
     """Each line with its kind. Where one line replaces one, the words that changed are marked."""
     lines = diff.split("\n")
-    lines = [line for line in lines[2 * diff.startswith("--- ") :] if line[:1] in tuple(" +-@")]
+    lines = [line for line in lines[2 if diff.startswith("--- ") else 0 :] if line[:1] in tuple(" +-@")]
     signs = f" {''.join(line[0] for line in lines)}  "
     for at, line in enumerate(lines):
         is_old, is_new = signs[at : at + 4], signs[max(0, at - 1) : at + 3]
