@@ -2,6 +2,8 @@
 
 CHARS_PER_TOKEN = 4
 DEFAULT_PORT = 3000
+SHORT_NAMES = {name: f"{name}-memory" for name in ("archive", "explain", "forget", "restore", "update")}
+SHORT_NAMES |= {"approve": "review-memory", "inbox": "memory-inbox"}
 _HARMLESS = "\n\t\u200c\u200d\u00a0\u3000"
 
 

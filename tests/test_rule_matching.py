@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from linkgit.display import SHORT_NAMES
 from linkgit.enforce import files
 from linkgit.enforce.decision import rules_met
 from linkgit.enforce.shell import commands_in
@@ -157,3 +158,10 @@ def test_a_pattern_may_have_several_choices():
 def test_wrappers_that_multiply_the_work_are_asked_about():
     [rule] = met("eval -a b -a " * 6 + "x " * 20_000, "deny command: git push -f")
     assert "too long" in rule["text"]
+
+
+@pytest.mark.parametrize(("short", "full"), SHORT_NAMES.items())
+def test_a_second_name_of_a_command_is_guarded_as_the_first(short, full):
+    found = [met(f"linkgit {name} x --confirm", "deny command: rm *") for name in (short, full)]
+    assert found[0] == found[1]
+    assert bool(found[0]) == (short in ("approve", "archive", "forget", "restore"))

@@ -187,3 +187,11 @@ def test_a_manifest_may_be_saved_or_laid_out_in_any_way(repo, text, path, before
     repo.commit({"AGENTS.md": text, path: before})
     repo.commit({path: after})
     assert bool(repo.flagged()) == is_stale
+
+
+def test_a_target_goes_with_the_rule_for_any_target(repo):
+    repo.commit({"docs/Makefile": "html:\n\tbuild\n", "docs/conf.py": ""})
+    repo.commit({"docs/Makefile": "%: Makefile\n\tbuild $@\n", "AGENTS.md": "Build with `make html` in docs/."})
+    assert repo.flagged() == {}
+    repo.commit({"docs/Makefile": None})
+    assert [it["commit"] for it in repo.instructions()["findings"]] == [repo.head()]

@@ -137,3 +137,40 @@ def test_a_script_to_run_does_not_make_a_memory_a_rule_for_that_script(repo):
     compile_memories(repo.workspace, PERSON, repo=str(repo.top))
     assert "before a commit" in (repo.top / "AGENTS.md").read_text()
     assert ["is generated" in rule.read_text() for rule in repo.top.glob(".claude/rules/*")] == [True]
+
+
+def test_what_is_stale_in_its_repository_is_labelled_elsewhere_until_the_code_is_back(lnk, repo):
+    repo.commit({"docs/CHANGES.rst": "News\n"})
+    repo.remember("The changelog is docs/CHANGES.rst")
+    repo.commit({"docs/CHANGES.rst": None})
+    repo.stale()
+    assert "was removed" in lnk("recall", "changelog")["memories"][0]["recall"]["reason"]
+    repo.commit({"docs/CHANGES.rst": "News\n"})
+    assert lnk("recall", "changelog")["memories"][0]["recall"]["state"] == "ready"
+
+
+def test_a_check_that_outlasts_a_forget_leaves_none_of_its_words(lnk, repo):
+    repo.commit({"package.json": "{}"})
+    name = repo.remember("Our customer Acme Blorvik pays soon")["name"]
+
+    def forget_meanwhile(step):
+        if step.startswith("Checking"):
+            lnk("forget-memory", name, "--confirm")
+            lnk("list")
+
+    repo.workspace = repo.workspace._replace(report=forget_meanwhile)
+    repo.stale()
+    assert lnk.places_holding("blorvik") == []
+
+
+def test_a_fix_moves_the_rule_too_and_the_old_text_is_no_longer_compiled(lnk, repo):
+    repo.commit({"src/old.py": "import os\nimport sys\n"})
+    name = repo.remember("Never edit src/old.py", visibility="project", enforce=["ask write: src/old.py"])["name"]
+    lnk("compile", cwd=repo.top)
+    repo.git("mv", "src/old.py", "src/new.py")
+    repo.commit()
+    lnk("stale", "--fix", cwd=repo.top, code=1)
+    assert "correction waits" in lnk("compile", cwd=repo.top)["excluded"][0]["reason"]
+    assert lnk("review-memory", name, cwd=repo.top)["enforce"] == ["ask write: src/new.py"]
+    lnk("compile", cwd=repo.top)
+    assert "src/new.py" in (repo.top / "AGENTS.md").read_text()

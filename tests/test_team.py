@@ -228,3 +228,15 @@ def test_a_removed_tag_leaves_the_team_and_a_restore_is_no_decline(member, home)
     reader("team-sync")
     reader("restore-backup", backup, "--confirm")
     assert reader("team-sync")["imported"] == [NAME]
+
+
+def test_a_retraction_names_the_rule_that_ends_with_it(shared):
+    author, reader = shared
+    author("enforce", NAME, "--rule", "deny command: make deploy")
+    for one in shared:
+        one("team-sync")
+        one("review-memory", NAME)
+        one("team-sync")
+    author("set-memory-visibility", NAME, "private")
+    author("team-sync")
+    assert "Ended the rule: deny command: make deploy" in reader.run("team-sync").stdout

@@ -14,6 +14,7 @@ import click
 from linkgit import __version__
 from linkgit.cli import text
 from linkgit.cli.progress import progress
+from linkgit.display import SHORT_NAMES
 from linkgit.errors import LinkError
 from linkgit.memory.model import TYPES
 from linkgit.ops import Actor, Result, Workspace
@@ -26,10 +27,8 @@ Decorator = Callable[[Callable[..., Any]], Any]
 # Most used first.
 _MODULES = (
     *("read", "write", "notes", "graph", "compile", "stale", "sync", "review", "capture", "session"),
-    *("history", "workspace", "agents", "backup", "semantic", "sources", "health", "viewer", "manual"),
+    *("history", "workspace", "agents", "backup", "semantic", "sources", "health", "viewer", "reports", "manual"),
 )
-_SHORT_NAMES = {name: f"{name}-memory" for name in ("archive", "explain", "forget", "restore", "update")}
-_SHORT_NAMES |= {"approve": "review-memory", "inbox": "memory-inbox"}
 # What `lnk --help` lists: as many as fit 24 lines.
 _LEADING = """setup try remember recall review serve list edit forget-memory undo stale compile git-hooks sync team-sync
     add search doctor""".split()
@@ -38,7 +37,7 @@ _LEADING = """setup try remember recall review serve list edit forget-memory und
 class _Group(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """Declaring a command takes time, so modules are loaded only until one has it. A typo loads them all."""
-        cmd_name = _SHORT_NAMES.get(cmd_name, cmd_name)
+        cmd_name = SHORT_NAMES.get(cmd_name, cmd_name)
         for module in _MODULES:
             if cmd_name not in self.commands:
                 import_module(f"linkgit.cli.{module}")

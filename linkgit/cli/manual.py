@@ -10,7 +10,7 @@ from linkgit.ops import Result
 _SUBJECTS = {
     "Set up": ("agents", "workspace", "health", "semantic", "manual"),
     "Save, find and review": ("write", "read", "review", "viewer"),
-    "History": ("history",),
+    "History and reports": ("history", "reports"),
     "In a code repository": ("stale", "compile"),
     "Sessions and proposals": ("session", "capture"),
     "Share and back up": ("sync", "backup"),

@@ -8,7 +8,7 @@ from linkgit.cli import text
 from linkgit.cli.base import actor, command, project_option, repo_option, to_type
 from linkgit.ops import Result, Workspace
 
-_MOST_DOUBTS = 8
+_MOST_DOUBTS = _MOST_DIFF_LINES = 8
 
 _LISTS = {
     "memories": ("stale", text.caution),
@@ -27,7 +27,8 @@ def _memories(result: Result) -> str:
                 item["path"], [text.bold(item["name"]) + (" (as compiled)" if _is_compiled(item) else "")]
             )
             for it in item["findings"]:
-                lines += [paint(f"  {it['evidence']}"), text.patch(it.get("diff", ""), indent="    ")]
+                label = "warning: " if key == "warnings" else ""
+                lines += [paint(f"  {label}{it['evidence']}"), _start_of(it.get("diff", ""))]
     compiled = list(filter(_is_compiled, result["memories"]))
     summary = ", ".join(f"{count} {_LISTS[key][0]}" for key, count in counts.items() if count) or "none is stale"
     return text.paragraphs(
@@ -39,6 +40,12 @@ def _memories(result: Result) -> str:
             f"To renew a compiled copy, its author corrects it and runs: {to_type('compile')}" if compiled else None,
         ),
     )
+
+
+def _start_of(diff: str) -> str:
+    changed = [line for line in diff.splitlines()[2:] if line.startswith(("+", "-"))]
+    more = text.dim("    and more; --json has the diff") if changed[_MOST_DIFF_LINES:] else None
+    return text.lines(text.patch("\n".join(changed[:_MOST_DIFF_LINES]), indent="    "), more)
 
 
 def _is_compiled(item: Result) -> bool:

@@ -53,6 +53,7 @@ def _outcome(result: Result) -> str:
         _named("Your unsynced edits to those are in this machine's inbox", result["kept_edits"]),
         _named("Changed on two machines, and both versions are kept", result["both_versions"]),
         _named("Arrived, and repeat or contradict a memory from here", result["clashes"]),
+        "Took what was forgotten out of the remote's history." if result["rewritten"] else None,
         "Pushed. In sync." if result["pushed"] else "In sync.",
         f"Settle what waits with: {to_type('review')}" if waiting else None,
         "Take what you want from each -other- copy, then delete it." if copies else None,
@@ -104,11 +105,17 @@ def _team(result: Result) -> str:
     done = text.lines(*(_named(label[result["dry_run"]], result[key]) for key, label in labels.items()))
     return text.lines(
         done or ("In sync with the team." if result["ready"] else "No approved memory has team visibility yet."),
+        _named("Archived rather than deleted, as you had edited them", result["archived"]),
+        *(
+            text.caution(f"{'Would end' if result['dry_run'] else 'Ended'} the rule: {it}")
+            for it in result["rules_ended"]
+        ),
         *(text.caution(f"Not shared: {it['name']}, as {it['reason']}.") for it in result["withheld"]),
         *(text.caution(f"Rejected: {it['name']}, as {it['reason']}.") for it in result["rejected"]),
         f"Review with: {to_type('review')}"
         if not result["dry_run"] and (result["imported"] or result["updates"])
         else None,
+        f"If that was you, on another machine: {to_type('sync')}" if result["own_updated"] else None,
         None if result["ready"] else text.inert(f"Team sync is not set up. Run: {result['next']}"),
     )
 

@@ -96,7 +96,8 @@ def share(workspace: Workspace, phrase: str, port: int | None, host: str) -> Res
         running = f"http://{host.replace('::1', '[::1]')}:{port or running.rpartition(':')[2]}"
     page = {key: found[key] for key in ("name", "title", "path")}
     page["running"] = (workspace.state / RECORD).exists()
-    return {"found": True, **page, "url": running + url_of(found["path"]), "serve_command": workspace.command("serve")}
+    serve = workspace.command("serve", port=str(port or ""))
+    return {"found": True, **page, "url": running + url_of(found["path"]), "serve_command": serve}
 
 
 def _exported(result: Result) -> str:

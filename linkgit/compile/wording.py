@@ -24,8 +24,11 @@ HEADINGS = {
 TITLE = "## Link memory\n"
 KEEP, KEEP_END = "<!-- prettier-ignore-start -->\n\n", "\n<!-- prettier-ignore-end -->\n"
 _LONGEST_NAME = 58  # With a number after it, a skill's name stays within 64.
-# A script to run or a guide to follow is needed elsewhere than while it is being edited.
-_POINTS_TO = r"(?i)\b(?:run|execute|see|follow) +`?(?:\w+ )?(?:\./)?"
+# A script to run, a guide to follow or a list to add to is needed before anyone has opened it.
+_POINTS_TO = (
+    r"(?i)\b(?:(?:run|execute|see|follow|update|regenerate) +`?(?:\w+ )?"
+    r"|(?:add|append|put|record|register|document) [^.\n]{0,60}?\b(?:to|in|into|under) +`?)(?:\./)?"
+)
 
 
 def globs_of(entry: Entry) -> list[str]:

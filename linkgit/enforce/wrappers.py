@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from linkgit.display import SHORT_NAMES
 from linkgit.enforce.equivalents import ALSO_IS
 from linkgit.enforce.shell import MOST_NESTING, Command, TooMuch, commands_in
 
@@ -63,6 +64,8 @@ def _with_inner(command: Command, depth: int) -> Iterator[Command]:
         return
     program, arguments = program_of(command.words[0]), command.words[1:]
     command.words = [*_SPELLINGS.get(program, [program]), *arguments]
+    if command.words[0] == "lnk":
+        command.words[1:] = [SHORT_NAMES.get(word, word) if at < 2 else word for at, word in enumerate(arguments)]
     yield command
     yield from (_like(command, words) for words in _other_names(command.words))
     for line in _lines_run_by(program, arguments, command):

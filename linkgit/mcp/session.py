@@ -16,13 +16,16 @@ def set_memory_enforce(call: Call, identifier: str, rules: str | list[str] = "",
     return only(result, "updated", "name", "enforce", "enforce_active", "review_status", "next")
 
 
-def handoff(
-    call: Call, note: str, task: str = "", next_steps: list[str] | None = None, context_path: str = ""
-) -> Result:
+def handoff(call: Call, note: str, task: str = "", next_steps: str | list[str] = "", context_path: str = "") -> Result:
     """Leave a note for this project's next session, on any agent. It expires after 48 hours."""
     source, folder = call.actor.name or "mcp", context_path or "."
     result = handoffs.hand_off(
-        call.workspace, note, task=task, next_steps=next_steps or (), source=source, folder=folder
+        call.workspace,
+        note,
+        task=task,
+        next_steps=next_steps.splitlines() if isinstance(next_steps, str) else next_steps,
+        source=source,
+        folder=folder,
     )
     return only(result, "path", "project", "expires_at", "injection_warnings")
 

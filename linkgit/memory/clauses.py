@@ -44,6 +44,7 @@ _RESPELLED = {
     r"\b(?:at the )?end of (?:each|every|the) month": "last day every month",
     r"\bPRs?\b": "pull request",
     r"\b(\d{4})-(\d\d)-(\d\d)\b": r"on\1\2\3",  # A date names an event; it is not a value to be corrected.
+    r"(?<=\d)(?:\+(?!\w)| (?:and|or) (?:newer|later|above|higher|up)\b)": " minimum",
     r": | = ": " is ",
 }
 _MOST_CLAUSES, _MOST_CHARS = 6, 600

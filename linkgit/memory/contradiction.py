@@ -31,7 +31,9 @@ def _between(a: Assertion, b: Assertion) -> str:
     if a.is_negated or (a.bound and b.bound and a.bound != b.bound):
         return ""
     if differing:
-        is_listing = a.is_one_of_many and b.is_one_of_many and differing <= {"count", "day", "month", "place"}
+        may_be_more = [side.is_one_of_many for side in (a, b)]
+        is_range = any(may_be_more) and "least" in (a.bound, b.bound)  # "Supports 3.12" and "supports 3.8 and newer".
+        is_listing = (all(may_be_more) or is_range) and differing <= {"count", "day", "month", "place"}
         is_by_day = len(differing) > 1 and {"weekday", "weekend"} <= {it.value for it in a.amounts | b.amounts}
         is_same = _same_subject(a, b, ours + theirs, slack=int(a.bound == b.bound))
         return "they give different values" if is_same and not is_listing and not is_by_day else ""

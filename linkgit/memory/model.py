@@ -80,7 +80,7 @@ class Memory(NamedTuple):
 
     @property
     def other_wordings(self) -> list[str]:
-        return [wording for wording in (*self.disputed, self.team_update) if wording]
+        return list(dict.fromkeys(filter(None, (*self.disputed, self.team_update))))
 
     @property
     def rules_in_force(self) -> Sequence[str]:

@@ -50,7 +50,12 @@ def anchors_for(judge: Judge, memory: Memory, *, asked: Sequence[str] = (), was:
 
 def renewed_anchors(judge: Judge, memory: Memory) -> list[str]:
     """Its anchors on the code as it is now. Those for another branch or repository stay as they are."""
-    if not judge.checkout or not memory.anchors or judge([memory])[0].code_verdict in ("", "fresh"):
+    if (
+        not judge.checkout
+        or not judge.concerns(memory)
+        or not memory.anchors
+        or judge([memory])[0].code_verdict in ("", "fresh")
+    ):
         return list(memory.anchors)
     from linkgit.stale.code import Code
     from linkgit.stale.memories import check_memories

@@ -7,6 +7,7 @@ from linkgit.memory.names import slug
 from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace, back_then, records
 from linkgit.ops.lookup import find
+from linkgit.ops.paging import paged
 from linkgit.ops.verdicts import Judge
 from linkgit.store.index import Filter, reading
 from linkgit.store.project import find_project
@@ -42,9 +43,7 @@ def list_memories(
         judged = memories if then else Judge(workspace, around=scope)(memories)
         found = [records.served(it) | ({"has_changed_since": it.id in reworded} if then else {}) for it in judged]
         total, stored = index.count(where), index.count()
-    more = {"next_offset": offset + len(found)} if offset + len(found) < total else {}
-    counts = {"count": len(found), "total": total, "memory_count": stored}
-    return {**counts, "project": scope.name, "as_of": day, "memories": found, **more}
+    return {"memory_count": stored, "project": scope.name, "as_of": day, **paged("memories", found, total, offset)}
 
 
 def projects(workspace: Workspace) -> list[str]:

@@ -7,7 +7,7 @@ from linkgit.compile.disk import Disk
 from linkgit.compile.fences import placement
 from linkgit.compile.plan import Plan, plan
 from linkgit.compile.reconcile import IMPORTED, Reconciled, version_of
-from linkgit.compile.record import Record, Settings, read_record
+from linkgit.compile.record import Entry, Record, Settings, read_record
 from linkgit.compile.targets import TARGETS, named
 from linkgit.errors import LinkError
 from linkgit.memory import dates, policy
@@ -46,8 +46,11 @@ def compile_memories(
         raise
     reconciled, today = Reconciled(found, workspace), dates.today()
     reconciled.excluded += [(name, PRIVATE) for name in private_names]
-    for memory in Judge(workspace, str(root))(memories) if memories else ():
+    judge = Judge(workspace, str(root))
+    for memory in judge(memories):
         objection = objection_to_compiling(memory, today, include_private=include_private)
+        if objection == policy.EDITED and (recorded := found.entries.get(memory.id)):
+            objection = _objection_to_keeping(judge, memory, recorded) or objection
         reconciled.take(memory, *(((), objection) if objection else _place(memory, found, here, disk)))
     reconciled.drop_absent(found.ids() - {memory.id for memory in memories})
 
@@ -93,6 +96,12 @@ def _load(workspace: Workspace, project: Project, record: Record, private: bool)
         others = set(index.paths(Filter(project, visibility="private"))) - {it.path for it in pages}
     by_id = {it.id: it for it in sorted(pages, key=lambda it: it.approved)}  # Of a page and its copy, an approved one.
     return list(by_id.values()), sorted(map(name_of, others))
+
+
+def _objection_to_keeping(judge: Judge, edited: Memory, recorded: Entry) -> str:
+    """While an edit waits for review the approved text stays, unless the code has outgrown it."""
+    [approved] = judge([edited._replace(text=recorded.text, anchors=recorded.anchors, digest=recorded.digest())])
+    return "the approved text is stale, and its correction waits for review" if approved.code_findings else ""
 
 
 def _place(memory: Memory, record: Record, project: Project, disk: Disk) -> tuple[tuple[str, ...], str]:

@@ -16,6 +16,7 @@ from linkgit.memory.secrets import Scanner
 from linkgit.memory.values import as_text
 from linkgit.ops import Result, Workspace
 from linkgit.ops.notes import PIECE_CHARS, piece_of
+from linkgit.ops.paging import paged, part_of
 from linkgit.ops.search import QUOTED
 from linkgit.store.files import read_file, replace_file
 from linkgit.store.index import reading_conversations
@@ -51,10 +52,9 @@ def list_conversations(workspace: Workspace, *, limit: int = 20, offset: int = 0
     with reading_conversations(workspace) as index:
         graph = index.graph()
         rows = graph.rows()[::-1]
-        notes = [graph.note(row) for row in rows[offset : offset + limit]]
+        notes = [graph.note(row) for row in part_of(rows, limit, offset)]
     found = [{"name": name_of(note.path), "title": note.title} for note in notes]
-    more = {"next_offset": offset + limit} if offset + limit < len(rows) else {}
-    return {"note": QUOTED, "count": len(found), "total": len(rows), "conversations": found, **more}
+    return {"note": QUOTED, **paged("conversations", found, len(rows), offset)}
 
 
 def read_conversation(workspace: Workspace, name: str, *, offset: int = 0, chars: int = PIECE_CHARS) -> Result:

@@ -66,7 +66,9 @@ def _targets(index: Index, identifier: str, *, exact: bool) -> list[Memory]:
     named = [it for it in deleted if fold(identifier.strip()) in (fold(it.name), fold(it.title), it.id)]
     try:
         memory = find(index, identifier, exact=exact or bool(named))
-    except NotFound:
+    except NotFound as error:
+        if not named and exact:
+            raise NotFound(f"{error.cause} To erase one, give its whole name.", error.hint, **error.details) from None
         if not named:
             raise
         return named

@@ -9,6 +9,7 @@ from linkgit.memory.linking import PRIORITIES
 from linkgit.memory.names import name_of, slug
 from linkgit.memory.note import Note
 from linkgit.ops import Result, Workspace
+from linkgit.ops.paging import paged, part_of
 from linkgit.store.graph import ATTACHMENT, BROKEN, MEMORY, Edge, Graph
 from linkgit.store.index import reading
 from linkgit.wiki.neighbourhood import around, page_named
@@ -40,11 +41,8 @@ def backlinks(workspace: Workspace, name: str, *, agent: str = "", limit: int = 
     with opened(workspace, agent) as graph:
         row = page_named(graph, name)
         found = graph.links_to(row)
-        shown = [
-            node(graph.note(edge.source)) | _strength(edge)
-            for edge in found[offset : offset + limit if limit >= 0 else None]
-        ]
-        return node(graph.note(row)) | _paged("backlinks", shown, len(found), offset)
+        shown = [node(graph.note(edge.source)) | _strength(edge) for edge in part_of(found, limit, offset)]
+        return node(graph.note(row)) | paged("backlinks", shown, len(found), offset)
 
 
 def orphans(workspace: Workspace, *, agent: str = "", limit: int = -1, offset: int = 0) -> Result:
@@ -150,22 +148,12 @@ def _seeds(graph: Graph, workspace: Workspace, topic: str) -> list[int]:
 
 
 def _links(graph: Graph, condition: str, limit: int, offset: int) -> Result:
-    return _paged("links", graph.links(condition, limit=limit, offset=offset), graph.count_links(condition), offset)
+    return paged("links", graph.links(condition, limit=limit, offset=offset), graph.count_links(condition), offset)
 
 
 def _nodes(graph: Graph, key: str, rows: Sequence[int], limit: int, offset: int) -> Result:
-    shown = [node(graph.note(row)) for row in rows[offset : offset + limit if limit >= 0 else None]]
-    return _paged(key, shown, len(rows), offset)
-
-
-def _paged(key: str, items: list[Result], total: int, offset: int) -> Result:
-    following = offset + len(items)
-    return {
-        "count": len(items),
-        "total": total,
-        key: items,
-        **({"next_offset": following} if following < total else {}),
-    }
+    shown = [node(graph.note(row)) for row in part_of(rows, limit, offset)]
+    return paged(key, shown, len(rows), offset)
 
 
 def _strength(edge: Edge) -> Result:

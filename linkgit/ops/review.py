@@ -119,7 +119,7 @@ def _origins(workspace: Workspace, memory: Memory, others: list[Memory]) -> list
         return f"written on {machine}, {event.timestamp[:16].replace('T', ' ')} UTC, by {event.actor}"
 
     found = list(map(origin, (memory, *others)))
-    if memory.team_update:
+    if memory.team_update and memory.team_update not in memory.disputed:
         found[-1] = f"from {memory.team_author or 'the team'}"
     return found
 

@@ -42,11 +42,12 @@ def rules_of(workspace: Workspace, identifier: str) -> Result:
 
 
 def _state(workspace: Workspace, memory: Memory) -> Result:
+    covered = {rule.partition(" ")[2] for rule in memory.enforce}  # Whether it asks or denies.
     return {
         **records.heading(memory),
         "enforce": list(memory.enforce),
         "enforce_active": list(memory.rules_in_force),
         "review_status": memory.review_status,
-        "suggestions": [rule for rule in suggest_rules(memory.text) if rule not in memory.enforce],
+        "suggestions": [rule for rule in suggest_rules(memory.text) if rule.partition(" ")[2] not in covered],
         "next": "" if memory.approved else workspace.command("review-memory", memory.name),
     }

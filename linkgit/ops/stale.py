@@ -34,7 +34,7 @@ def stale(workspace: Workspace, repo: str = ".", *, project: str = "", fix_as: A
             return stale(workspace, repo, project=project) | {"changed": True, "fixed": fixed}
     return {
         "repo": str(checkout.top),
-        "checked": settled + len(reports),
+        "checked": settled + len({report.memory.id for report in reports}),
         **listed(reports),
         "changed": False,
         "fixed": [],

@@ -1,5 +1,6 @@
 """`lnk stale --fix`: rewriting the names of what was plainly renamed."""
 
+import re
 from collections.abc import Sequence
 
 from linkgit.errors import PageError, reason_for
@@ -34,9 +35,10 @@ def fix_memories(workspace: Workspace, reports: Sequence[Report], actor: Actor) 
             page = open_page(tx, report.memory.path)
             if made and page.memory.digest == report.memory.digest:
                 fields = {**approval.WITHDRAWN, **reworded_fields(workspace, page.memory, text)}
-                page.changed(
-                    {**fields, "anchors": _followed(report) or None, "last_update_source": "lnk stale --fix"}, text=text
-                )
+                fields |= {"anchors": _followed(report) or None, "last_update_source": "lnk stale --fix"}
+                if (rules := [_renamed_in(rule, made) for rule in page.memory.enforce]) != list(page.memory.enforce):
+                    fields["enforce"] = rules
+                page.changed(fields, text=text)
                 fixed += [{"name": page.memory.name, **_described(rename)} for rename in made]
                 changed.append(page.memory)
         tx.commit("update", summarise([it.name for it in changed]), [it.id for it in changed])
@@ -70,6 +72,14 @@ def _followed(report: Report) -> list[str]:
         new = report.renewed.get(old) if old else None
         anchors.append(str(old._replace(path=new.path, line=new.line, symbol=new.symbol)) if old and new else written)
     return anchors
+
+
+def _renamed_in(rule: str, renames: list[Rename]) -> str:
+    kind, _, pattern = rule.partition(": ")
+    for reference, new in renames:
+        old = re.escape(reference.name.rstrip("/"))
+        pattern = re.sub(rf"(?<![\w.-]){old}(?![\w.:-])", new.rstrip("/"), pattern)
+    return f"{kind}: {pattern}"
 
 
 def _described(rename: Rename) -> Result:

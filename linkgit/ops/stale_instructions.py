@@ -29,11 +29,12 @@ def stale_instructions(workspace: Workspace, repo: str = ".", *, project: str = 
             return dict(last["result"])
     from linkgit.ops.instruction_check import check_instructions
 
-    result, witnesses = check_instructions(workspace, checkout, project=project, fix=fix)
-    if not result["unchecked"] and not fix and witnesses is not None:
-        answer = {"key": key, "witnesses": witnesses, "stamp": checkout.stamp(witnesses), "result": result}
-        with suppress(OSError):
-            _answer_file(workspace, checkout).write_text(json.dumps(answer), encoding="ascii")
+    with workspace.caching():
+        result, witnesses = check_instructions(workspace, checkout, project=project, fix=fix)
+        if not result["unchecked"] and not fix and witnesses is not None:
+            answer = {"key": key, "witnesses": witnesses, "stamp": checkout.stamp(witnesses), "result": result}
+            with suppress(OSError):
+                _answer_file(workspace, checkout).write_text(json.dumps(answer), encoding="ascii")
     return result
 
 

@@ -1,6 +1,7 @@
 """The state of a workspace."""
 
 from linkgit import __version__
+from linkgit.display import counted
 from linkgit.memory import dates
 from linkgit.memory.project import Project
 from linkgit.ops import Result, Workspace
@@ -26,8 +27,9 @@ def status_of(index: Index) -> Result:
     pages = [path for path in index.blobs() if path.lower().endswith(MARKDOWN)]
     waiting = waiting_count(index, Project(), Judge(workspace).stale(index, only_known=True))
     unreadable = index.memories(Filter(status="unreadable"), limit=20)
-    to_review = waiting + count_waiting(workspace, Project())
-    next_actions = [_next(f"review {to_review} waiting", workspace.command("review"))] if to_review else []
+    counts = {"memory": waiting, "proposal": count_waiting(workspace, Project())}
+    to_review = " and ".join(counted(count, thing) for thing, count in counts.items() if count)
+    next_actions = [_next(f"review {to_review}", workspace.command("review"))] if to_review else []
     if not workspace.is_adopted():
         next_actions.append(_next("adopt this Link workspace", workspace.command("migrate")))
     return _status(

@@ -115,7 +115,7 @@ class _Run:
         self._may_rewrite = True
         self.unsent: list[str] = []
         lists = ("received", "resolutions", "both_versions", "clashes", "forgotten", "kept_edits", "scrubbed")
-        self.result: Result = {"synced": True, "committed": False, "pulled": 0, "pushed": False}
+        self.result: Result = {"synced": True, "committed": False, "pulled": 0, "pushed": False, "rewritten": False}
         self.result |= {key: [] for key in (*lists, "secret_findings", "restored_private", "warnings")}
 
     def exchange(self, *, scrub: bool, allow_secret: bool) -> bool:
@@ -193,6 +193,7 @@ class _Run:
             )
         elif outcome is Push.DONE:
             self.result["pushed"] = True
+            self.result["rewritten"] |= bool(replacing)
         return outcome is Push.DONE
 
     def _push_rewritten(self, head: Commit, fetched: Commit) -> bool:

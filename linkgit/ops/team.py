@@ -160,6 +160,13 @@ def _report(steps: list[Step], team: TeamPages) -> Result:
     return {
         **{key: sorted(name(step) for step in steps if step.action == action) for key, action in _REPORTED.items()},
         "conflicts": [name(step) for step in steps if step.action == "update" and is_edited_here(step)],
+        "own_updated": [
+            name(step) for step in steps if step.action == "update" and step.local and not step.local.imported_from
+        ],
+        "rules_ended": [
+            rule for step in steps if step.action == "remove" and step.local for rule in step.local.rules_in_force
+        ],
+        "archived": [name(step) for step in steps if step.action == "remove" and is_edited_here(step)],
         "withheld": [{"name": name(step), "reason": step.reason} for step in steps if step.action == "withhold"],
         "rejected": [{"name": path.removeprefix(MEMORIES), "reason": why} for path, why in team.rejected.items()],
     }

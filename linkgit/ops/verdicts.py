@@ -7,14 +7,14 @@ from linkgit.memory.anchors import may_name_code
 from linkgit.memory.model import Memory
 from linkgit.memory.project import Project
 from linkgit.ops import Workspace
-from linkgit.stale.ledger import Ledger
+from linkgit.stale.ledger import Ledger, stale_wherever_checked
 from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, Index
 from linkgit.store.project import find_project
 
 
 class Judge:
-    """Outside a code repository it has nothing to say."""
+    """Away from a memory's repository it checks nothing new, but still tells what was found stale there."""
 
     def __init__(self, workspace: Workspace, folder: str = ".", *, around: Project | None = None) -> None:
         """`around` is the project of the folder, for a caller that has found it already."""
@@ -24,6 +24,16 @@ class Judge:
 
     def __call__(self, memories: Sequence[Memory]) -> list[Memory]:
         """The same memories, with their verdicts."""
+        judged = {it.path: it for it in self._here(memories)}
+        away = [it for it in memories if (it.project or it.anchors) and not self.concerns(it)]
+        found_in = stale_wherever_checked(self._workspace) if away else {}
+        for checkout in {found_in[it.id] for it in away if it.id in found_in}:
+            if checkout.top.is_dir():
+                there = Judge(self._workspace, str(checkout.top))
+                judged |= {it.path: it for it in there._here([it for it in away if found_in.get(it.id) == checkout])}
+        return [judged[it.path] for it in memories]
+
+    def _here(self, memories: Sequence[Memory]) -> list[Memory]:
         ours = [it for it in memories if self.concerns(it)]
         if not self.checkout or not ours:
             return list(memories)

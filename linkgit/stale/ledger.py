@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from linkgit import __version__
@@ -12,9 +13,10 @@ from linkgit.memory.model import Memory
 from linkgit.store.checkout import Checkout
 from linkgit.store.workspace import Workspace
 
-_FILE_NAME = f"verdicts-{__version__}-1.sqlite"  # Raise the number when a check's answers change.
+_FILE_NAME = f"verdicts-{__version__}-2.sqlite"  # Raise the number when a check's answers change.
 _SCHEMA = """CREATE TABLE IF NOT EXISTS verdicts (
-    checkout TEXT, id TEXT, digest TEXT, is_stale INTEGER, entry TEXT, PRIMARY KEY (checkout, id)) WITHOUT ROWID"""
+    checkout TEXT, id TEXT, digest TEXT, is_stale INTEGER, entry TEXT, PRIMARY KEY (id, checkout)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS stale ON verdicts (id) WHERE is_stale"""
 
 
 class Entry(NamedTuple):
@@ -35,8 +37,8 @@ class Ledger:
     """If its file cannot be read or written, it knows nothing, and every verdict is worked out afresh."""
 
     def __init__(self, workspace: Workspace, checkout: Checkout) -> None:
-        self._file, self._checkout = workspace.cache / _FILE_NAME, checkout
-        self._key = ascii(str(checkout.top))
+        self._workspace, self._file, self._checkout = workspace, workspace.cache / _FILE_NAME, checkout
+        self._key = json.dumps(str(checkout.top))
 
     @cached_property
     def _head(self) -> str:
@@ -66,9 +68,22 @@ class Ledger:
             return
         except sqlite3.DatabaseError:
             self._file.unlink(missing_ok=True)
+        if not self._workspace.forgotten_ids().isdisjoint(row[1] for row in rows):  # While it was being checked.
+            self._file.unlink(missing_ok=True)
 
     def _select(self, query: str, *values: str) -> list[tuple[str, ...]]:
-        if self._file.exists():
-            with suppress(sqlite3.Error), closing(sqlite3.connect(self._file, timeout=0.2)) as db:
-                return db.execute(query, (self._key, *values)).fetchall()
-        return []
+        return _select(self._file, query, self._key, *values)
+
+
+def stale_wherever_checked(workspace: Workspace) -> dict[str, Checkout]:
+    """The ids that no checkout last found sound, each with one that found it stale."""
+    query = """SELECT id, min(checkout) FROM verdicts WHERE id IN (SELECT id FROM verdicts WHERE is_stale)
+        GROUP BY id HAVING min(is_stale)"""
+    return {key: Checkout(Path(json.loads(top))) for key, top in _select(workspace.cache / _FILE_NAME, query)}
+
+
+def _select(file: Path, query: str, *values: str) -> list[tuple[str, ...]]:
+    if file.exists():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(file, timeout=0.2)) as db:
+            return db.execute(query, values).fetchall()
+    return []

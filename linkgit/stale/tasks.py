@@ -60,7 +60,7 @@ def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
     included = [path for path in code.tree.paths.files if runner.included and re.search(runner.included, path)]
     for path in filter(code.tree.paths.files.__contains__, (*files, *hinted, *included)):
         data = code.tree.read(path) or b""
-        if any(fnmatchcase(name, task.replace("%", "*")) for task in runner.tasks_in(data)):
+        if _runs(runner, data, name):
             return fresh(path)
         if path.endswith((".json", ".toml")) and manifests.parsed(path, data) is None:
             return unknown(what, f"{path} is not valid {path[-4:].upper()}")
@@ -71,13 +71,20 @@ def _check(code: Code, runner: Runner, reference: Reference) -> Outcome:
     if reference.kind == "mise_task" and (script := _script_named(code, name)):
         return fresh(script)
     word = max(re.findall(r"\w+", name), key=len)
-    change = code.loss((*files, *included), lambda _, data: name in runner.tasks_in(data), on_lines_with=word)
+    if reference.kind == "make_target" and not reference.is_loose:  # It may have been run by a rule for any target.
+        change = code.loss((*files, *hinted, *included), lambda _, data: _runs(runner, data, name))
+    else:
+        change = code.loss((*files, *included), lambda _, data: name in runner.tasks_in(data), on_lines_with=word)
     if not change:
         return code.never_had(what) if any(file in code.history.paths for file in files) else UNRELATED
     successor, is_same = _successor(code, runner, change, name)
     is_shorthand = reference.detail == "npm"  # `npm test` takes no other script's name.
     outcome = gone(what, change.commit, successor, *files)
     return outcome if is_same and not is_shorthand else outcome._replace(replacement="")
+
+
+def _runs(runner: Runner, data: bytes, name: str) -> bool:
+    return any(fnmatchcase(name, task.replace("%", "*")) for task in runner.tasks_in(data))
 
 
 def _script_named(code: Code, task: str) -> str:

@@ -216,7 +216,7 @@ def reading(workspace: Workspace) -> Iterator[Index]:
             from linkgit.store.recovery import recover
 
             recover(workspace)
-    with open_index(workspace) as index:
+    with workspace.caching(), open_index(workspace) as index:
         yield index
 
 

@@ -3,13 +3,15 @@
 import json
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from linkgit.errors import LinkError
+from linkgit.store.files import remove
 from linkgit.store.layout import MARKER, MEMORIES, TOMBSTONES
 from linkgit.store.location import find_root
+from linkgit.store.scan import stamp_of
 
 FORMAT = 1
 
@@ -61,6 +63,17 @@ class Workspace(NamedTuple):
 
     def forgotten_ids(self) -> set[str]:
         return {file.stem for file in (self.root / TOMBSTONES).glob("*.json")}
+
+    @contextmanager
+    def caching(self) -> Iterator[None]:
+        """Around work that caches what it has read. If a memory is forgotten meanwhile, the caches go again."""
+        before = stamp_of(self.root / TOMBSTONES)
+        try:
+            yield
+        finally:
+            if stamp_of(self.root / TOMBSTONES) != before:
+                with suppress(OSError):
+                    remove(self.cache)
 
     @property
     def lock(self) -> Path:
