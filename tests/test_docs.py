@@ -54,7 +54,7 @@ def shop(home, monkeypatch):
     return repo
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, shop, lnk):
     lnk("init")
     for line in examples(page):

@@ -222,6 +222,7 @@ def test_a_label_follows_the_text_through_recall(lnk):
         ("Process 4 writes logs", "Process 3 writes logs", ""),
         ("Retry on 503", "Retry on 429", ""),
         ("We support Python 3.12", "We support Python 3.11", ""),
+        ("We support Python 3.12", "We support Python 3.8 and newer", ""),
         ("Backups also run on Thursday", "Backups run on Monday", ""),
         ("The outage on 2026-05-09 was caused by DNS", "The outage on 2026-03-04 was caused by DNS", ""),
         ("Version 1.3 is slow", "Version 1.2 is slow", ""),

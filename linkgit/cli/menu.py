@@ -33,10 +33,10 @@ def of(workspace: Workspace) -> str:
         if len(wrapped) <= _MOST_LINES and _is_simple(card):
             lines.append(f"--Approve | {_running(workspace, card)}")
         lines.append(f"--Review in the viewer | {inbox}")
-    more = found["waiting"] - len(found["cards"])
-    lines += ([f"And {more:,} more | {inbox}"] if more > 0 else []) + (
-        ["Nothing waits for you"] if not found["waiting"] else []
-    )
+    if not found["waiting"]:
+        lines.append("Nothing waits for you")
+    elif (more := found["waiting"] - len(found["cards"])) > 0:
+        lines.append(f"And {more:,} more | {inbox}")
     return "\n".join([*lines, "---", f"Open the inbox (needs lnk serve) | {inbox}"])
 
 

@@ -146,10 +146,13 @@ def _fits(call: Call, word: str, pattern: str) -> bool:
 
 def _forms(call: Call, word: str) -> set[str]:
     forms = {word, word.removeprefix("./").rstrip("/") or word, re.sub(r"/\*$", "/", word)}
-    forms.update([word.lstrip("0")] if word.isdigit() else [])  # A mode, such as 0777.
+    if word.isdigit():  # A mode, such as 0777.
+        forms.add(word.lstrip("0"))
     for group in map(str.split, equivalents.SAME_SUBCOMMANDS.get(call.program, ())):
-        forms.update(group if word in group else ())
-    forms.update([word.lower(), word.upper()] if call.program == "redis-cli" else [])
+        if word in group:
+            forms.update(group)
+    if call.program == "redis-cli":
+        forms |= {word.lower(), word.upper()}
     if "git push" in call.table_keys():
         forms.add(word.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/"))
     return forms
@@ -165,10 +168,9 @@ def _has_text(command: Command, pattern: str) -> bool:
     """For a rule that names no program. What is only printed, searched for or said in a message does not count."""
     if command.words[0] in PRINTERS:
         return False
-    source = command.fed_by
-    given = (
-        ""
-        if command.words[0] in ("git", "gh")
-        else " ".join([command.input, *([*source.words[1:], source.input] if source else [])])
-    )
-    return fnmatchcase(" ".join([*Call(command.words).said, given]).strip().lower(), pattern.lower())
+    said = list(Call(command.words).said)
+    if command.words[0] not in ("git", "gh"):
+        said.append(command.input)
+        if source := command.fed_by:
+            said += [*source.words[1:], source.input]
+    return fnmatchcase(" ".join(said).strip().lower(), pattern.lower())

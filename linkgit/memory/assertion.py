@@ -134,7 +134,8 @@ def _read(tokens: list[str], sentence: Sentence) -> Assertion:
         elif length := _name_length(tokens, lowered, at):
             spelling, after = " ".join(lowered[at : at + length]), "".join(lowered[at + length : at + length + 1])
             kind, spelling = rivals().get(spelling, (None, spelling))
-            found.names.extend([Name(spelling, kind, before, after)] if before != "replaced" else [])
+            if before != "replaced":
+                found.names.append(Name(spelling, kind, before, after))
         else:
             found.plain.append(word)
         stems = [] if length or word in _NEGATIONS else _stems(word)

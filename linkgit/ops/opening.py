@@ -33,7 +33,7 @@ def opening(session: Session, *, occasion: str = "", limit: int | None = None) -
     shown: list[Memory] = []
     for memory in memories:
         heading = "The person's rules:" if memory.rules_in_force else "From the person's memory:"
-        item = ([heading] if heading not in lines else []) + [_item(memory)]
+        item = [_item(memory)] if heading in lines else [heading, _item(memory)]
         if _fits([*lines, *item, *closing]):
             lines += item
             shown.append(memory)

@@ -7,7 +7,7 @@ from linkgit.memory.anchors import may_name_code
 from linkgit.memory.model import Memory
 from linkgit.memory.project import Project
 from linkgit.ops import Workspace
-from linkgit.stale.ledger import Ledger, stale_wherever_checked
+from linkgit.stale.ledger import Entry, Ledger, stale_wherever_checked
 from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, Index
 from linkgit.store.project import find_project
@@ -24,19 +24,13 @@ class Judge:
 
     def __call__(self, memories: Sequence[Memory]) -> list[Memory]:
         """The same memories, with their verdicts."""
-        judged = {it.path: it for it in self._here(memories)}
-        away = [it for it in memories if (it.project or it.anchors) and not self.concerns(it)]
-        found_in = stale_wherever_checked(self._workspace) if away else {}
-        for checkout in {found_in[it.id] for it in away if it.id in found_in}:
-            if checkout.top.is_dir():
-                there = Judge(self._workspace, str(checkout.top))
-                judged |= {it.path: it for it in there._here([it for it in away if found_in.get(it.id) == checkout])}
-        return [judged[it.path] for it in memories]
+        entries = self._entries(memories) | self._found_elsewhere(memories)
+        return [entries[it.id].applied_to(it) if it.id in entries else it for it in memories]
 
-    def _here(self, memories: Sequence[Memory]) -> list[Memory]:
+    def _entries(self, memories: Sequence[Memory]) -> dict[str, Entry]:
         ours = [it for it in memories if self.concerns(it)]
         if not self.checkout or not ours:
-            return list(memories)
+            return {}
         ledger = Ledger(self._workspace, self.checkout)
         entries = ledger.entries(ours)
         due = [it for it in ours if (not ledger.holds(entries[it.id]) if it.id in entries else may_name_code(it))]
@@ -45,7 +39,17 @@ class Judge:
 
             with self._workspace.doing("Checking against the code"):
                 entries |= recheck(self.checkout, ledger, due, entries)
-        return [entries[it.id].applied_to(it) if it.id in entries else it for it in memories]
+        return entries
+
+    def _found_elsewhere(self, memories: Sequence[Memory]) -> dict[str, Entry]:
+        away = [it for it in memories if (it.project or it.anchors) and not self.concerns(it)]
+        found_in = stale_wherever_checked(self._workspace) if away else {}
+        entries: dict[str, Entry] = {}
+        for checkout in {found_in[it.id] for it in away if it.id in found_in}:
+            if checkout.top.is_dir():
+                there = Judge(self._workspace, str(checkout.top))
+                entries |= there._entries([it for it in away if found_in.get(it.id) == checkout])
+        return entries
 
     def concerns(self, memory: Memory) -> bool:
         is_served = policy.served_until(memory) > dates.today() or bool(memory.imported_from and memory.text)

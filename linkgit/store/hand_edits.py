@@ -44,12 +44,13 @@ def _separate_twins(index: Index, edits: Changeset, committed: dict[str, str]) -
     for group in Files(index.workspace.root).twins(committed):
         on_disk = {path: blob_id(edits.read(path)) for path in group}
         _leave_out_of_index(edits.repo, [path for path in group if not on_disk[path]])
-        is_edited = not set(on_disk.values()) & {committed[path] for path in group}
-        for path in group:
-            if committed[path] not in on_disk.values() and not (is_edited and on_disk[path]):
-                data = git.read_blob(edits.repo, committed[path])
-                edits.write(as_other(path, data), data)
-                copies.append(as_other(path, data))
+        hidden = [path for path in group if committed[path] not in on_disk.values()]
+        if hidden == list(group):  # The one on disk has been edited since.
+            hidden = [path for path in group if not on_disk[path]]
+        for path in hidden:
+            data = git.read_blob(edits.repo, committed[path])
+            edits.write(as_other(path, data), data)
+            copies.append(as_other(path, data))
     return copies
 
 

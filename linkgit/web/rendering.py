@@ -48,7 +48,8 @@ def _diff_lines(diff: str) -> Iterator[tuple[str, Pieces]]:
     for at, line in enumerate(lines):
         is_old, is_new = signs[at : at + 4], signs[max(0, at - 1) : at + 3]
         if line[0] == "@":
-            yield from ([("gap", [])] if at else [])
+            if at:
+                yield "gap", []
         elif re.fullmatch(r"[^-]-\+[^+]", is_old):
             yield "removed", compared(line[1:], lines[at + 1][1:])
         elif re.fullmatch(r"[^-]-\+[^+]", is_new):
