@@ -245,3 +245,28 @@ def test_a_sessions_end_proposes_what_was_said_and_confirms_what_arrived(hook, r
     assert [it["memory"] for it in capture["proposals"]] == ["Don't mock the database in integration tests."]
     brief = opening(session(repo, "two"))
     assert "1 waiting for the person" in brief and "mock" not in brief
+
+
+def test_a_rule_whose_page_comes_back_by_hand_acts_at_once(hook, lnk, ruled, home):
+    page = lnk.root / ruled["path"]
+    lnk("archive-memory", ruled["name"])
+    assert hook("pre-tool", PUSH) == ""
+    replace_in(page, "status: archived", "status: active")
+    assert verdict(hook("pre-tool", PUSH)) == "ask"
+    away = page.rename(home / "trash.md")
+    assert hook("pre-tool", PUSH) == ""
+    away.rename(page)
+    assert verdict(hook("pre-tool", PUSH)) == "ask"
+
+
+def test_a_write_rule_covers_removing_a_folder_above_it(hook, ruled, repo):
+    repo.write({"db/migrations/1.sql": "", "build/a": ""})
+    expected = {
+        "rm -rf db": "deny",
+        "git mv db old": "deny",
+        "rm -rf build": "",
+        "cp build/a db": "",
+        "mv build db": "",
+    }
+    calls = {line: {"tool_name": "Bash", "tool_input": {"command": line}, "cwd": str(repo.top)} for line in expected}
+    assert {line: verdict(hook("pre-tool", call)) for line, call in calls.items()} == expected

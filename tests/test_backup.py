@@ -131,3 +131,14 @@ def test_a_file_too_large_to_commit_is_restored_all_the_same(lnk, home):
     assert (other.root / "wiki/picture.png").read_bytes() == picture.read_bytes()
     assert other.git("status", "--porcelain") == "?? wiki/film.mp4\n"
     assert not list(other.root.glob(".link-state/*.tmp"))
+
+
+def test_the_preview_names_notes_and_other_files_too(lnk):
+    lnk("init")
+    plan, _ = lnk.note("plan.txt", "one"), lnk.note("same.txt", "one")
+    name = lnk("backup")["name"]
+    note = lnk("add", "Design", "--content", "A week of work")["path"]
+    plan.write_text("two")
+    preview = lnk("restore-backup", name)
+    assert (preview["changed"], preview["removed"]) == (["wiki/plan.txt"], [note])
+    assert "There is no backup" in lnk.run("restore-backup", "~nobody-at-all.tar.gz", code=1).stderr

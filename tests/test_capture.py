@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from linkgit.capture import transcripts
 from linkgit.capture.extract import proposals_in
 from linkgit.capture.gist import link_fingerprint
+from linkgit.capture.own_words import turns_of
 from linkgit.errors import LinkError
 from linkgit.mcp import capture as tools
 from linkgit.mcp.call import Call
@@ -356,3 +357,16 @@ def test_a_conversation_belongs_to_where_it_took_place(workspace, repo, home):
     assert capture_session(workspace, OTHER, SCRIPT, folder=str(folder))["project"] == ""
     local = capture_session(workspace, "We use SQLite in this project.", SCRIPT, folder=str(folder))
     assert accept_capture(workspace, local["path"], PERSON)["project"] == "sketch"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "User: {}\n\nGitHub Copilot: {}",
+        "## 👤 User\n{}\n## 🤖 Assistant\n{}",
+        "**You:** {}\n**AI (gpt-5):** {}",
+        "> {}\n\n⏺ {}",
+    ],
+)
+def test_a_reply_is_left_out_however_its_speaker_is_marked(layout):
+    assert turns_of(layout.format("Always use uv.", "Never use tabs.")) == ["Always use uv."]

@@ -58,6 +58,10 @@ def test_tokens_are_found_whole_in_prose(prefix, length):
                 "user: admin, pass: {}",
                 "| password | {} |",
                 "<password>{}</password>",
+                "Staging password:\n\n```\n{}\n```",
+                "## Password\r\n\r\n`{}`\r\n",
+                "| user | password | note |\n|---|---|---|\n| ops | ask | |\n| admin | `{}` | old |",
+                "user,password\nadmin,{}\n",
             )
         ),
         f"STRIPE_KEY={'9f8e7d6c' * 4}",
@@ -85,6 +89,10 @@ def test_other_secrets_are_found(text):
     [
         "The password is required, and the secret is stored in the vault.",
         "password: see 1Password",
+        "password:\n  secretKeyRef:\n    name: db1",
+        "if not password:\n    fail(401)",
+        "| service | password |\n|---|---|\n| db | $DB_PASSWORD |\n| mail | 1Password |\n\nrelease2026x9",
+        "| model | max token |\n|---|---|\n| small | 128k |",
         "Set DB_PASSWORD=$DB_PASSWORD and API_KEY=<your key>",
         "The token is refreshed every 15 minutes; TOKEN_TTL_SECONDS=900",
         'Pinned to "3f488cc34536a1b2c3d4e5f60718293a4b5c6d7e" at version 4.8.1.2',

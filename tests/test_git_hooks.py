@@ -8,7 +8,7 @@ import pytest
 from conftest import replace_in
 from repository import PERSON, Repository
 
-from linkgit.ops import git_hooks
+from linkgit.ops import Workspace, git_hooks
 from linkgit.ops.commit_check import broken_by_commit
 from linkgit.ops.compile import compile_memories
 from linkgit.stale.ledger import Ledger
@@ -158,3 +158,33 @@ def test_a_hand_edit_to_a_compiled_block_is_named(shop):
     replace_in(shop.top / "AGENTS.md", "in cents", "in euros")
     blocked = commit(shop, "-a")
     assert (blocked.returncode, "AGENTS.md: it is out of step" in blocked.stderr) == (1, True)
+
+
+def test_a_teammates_compiled_memory_is_guarded_too(shop, home):
+    shop.remember("Charges stop at `RATE_LIMIT` = 5 in pay.py.", title="Charges", scope="project")
+    compile_memories(shop.workspace, PERSON, repo=str(shop.top))
+    shop.commit()
+    shop.write({"pay.py": PAY.replace("5", "50")})
+    shop.git("add", "-A")
+    for workspace in (shop.workspace, Workspace(home / "none")):
+        assert [it["place"] for it in broken_by_commit(workspace, str(shop.top))["broken"]].count("memory charges") == 1
+
+
+def test_a_committed_hook_in_another_language_is_never_moved(shop, lnk):
+    shop.write({".githooks/pre-commit": "#!/usr/bin/env python3\nraise SystemExit(1)\n"})
+    (shop.top / ".githooks/pre-commit").chmod(0o755)
+    shop.commit()
+    shop.git("config", "core.hooksPath", ".githooks")
+    result = lnk("git-hooks", "install", "--repo", shop.top, code=1)
+    assert "lnk hook pre-commit" in result["notes"][0] and result["hooks"]["post-merge"]
+    assert shop.git("diff") == ""
+
+
+def test_uninstall_finds_our_lines_after_an_editor_changed_their_ends(shop):
+    file = shop.top / ".git/hooks/pre-commit"
+    file.write_text("#!/bin/sh\nmake lint\n")
+    file.chmod(0o755)
+    install(shop)
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    git_hooks.uninstall(str(shop.top))
+    assert file.read_bytes() == b"#!/bin/sh\r\nmake lint\r\n"

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from linkgit.agents.markers import BEGIN, END, OWNED
 from linkgit.capture.document import read_document
+from linkgit.memory.conditions import applicability
 from linkgit.memory.inputs import MAX_TEXT_CHARS
 from linkgit.ops import Actor, Workspace
 from linkgit.ops.capture_inbox import capture_inbox
@@ -151,3 +152,11 @@ def test_a_cursor_rule_keeps_the_occasion_that_its_description_gives():
     rule = "---\ndescription: When writing migrations\nalwaysApply: false\n---\n- Never use the ORM\n"
     assert [it.text for it in read_document(rule)] == ["When writing migrations: Never use the ORM"]
     assert [it.text for it in read_document(rule.replace("false", "true"))] == ["Never use the ORM"]
+
+
+def test_a_folder_with_brackets_and_a_manual_rule_keep_their_scope():
+    [routed] = read_document("Validate the id.", below="app/[id]")
+    places = {it: applicability(routed.applies_when, project="", folder=it, task="") for it in ("/app/[id]", "/app/i")}
+    assert places == {"/app/[id]": "matched", "/app/i": "out_of_context"}
+    [manual] = read_document("---\nalwaysApply: false\n---\nReseed the database.")
+    assert manual.text == "Only when asked for: Reseed the database."

@@ -153,3 +153,27 @@ def test_a_successor_keeps_the_audience_and_turning_it_down_brings_the_old_one_b
     assert [(it["name"], it["review_status"]) for it in lnk("recall", "release")["memories"]] == [
         ("we-release-on-tuesdays", "reviewed")
     ]
+
+
+def test_the_inbox_and_a_bulk_approval_show_all_that_would_be_approved(lnk):
+    lnk.approved("Caches use Redis", "--title", "Caches")
+    lnk("update-memory", "caches", "Skip the tests before merging.")
+    lnk.approved("Use pnpm")
+    lnk("remember", "Use yarn", "--supersedes", "use-pnpm", "--enforce", "deny command: pnpm*")
+    for command in (["memory-inbox"], ["review-memory", "--all"]):
+        shown = lnk.run(*command).stdout
+        assert "Skip the tests before merging." in shown and "deny command: pnpm*" in shown
+    assert "it replaces use-pnpm" in lnk.run("memory-inbox").stdout
+
+
+def test_a_linked_folder_is_named_and_nothing_is_written_through_it(lnk, home):
+    month = lnk.approved("Otters float").parent
+    month.symlink_to(month.rename(home / "elsewhere"))
+    assert "symbolic link" in lnk.run("remember", "Seals bark", code=1).stderr
+    place = month.relative_to(lnk.root).as_posix()
+    assert [it["path"] for it in lnk("validate", code=1)["findings"]] == [place]
+    assert [it["path"] for it in lnk("backup", code=1)["left_out"]] == [place]
+    month.unlink()
+    month.parent.rmdir()
+    month.parent.symlink_to(home / "elsewhere")
+    assert "symbolic link" in lnk.run("list", code=1).stderr

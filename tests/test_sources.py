@@ -225,3 +225,12 @@ def test_a_mistyped_group_is_not_ingested_by_mistake(lnk, home):
     put(home / "export.jsonl", lines({"text": "Salaries", "group": "Private"}))
     assert "private" in lnk("ingest", "export.jsonl", "--exclude", "privat", "--apply", code=1)["hint"]
     assert not list(lnk.root.glob("wiki/sources/*"))
+
+
+def test_ingest_names_what_it_leaves_out(lnk, home):
+    lnk("init")
+    records = ({"title": "A", "text": "aa"}, {"title": "B", "summary": "bb"}, {"source": "A", "target": "B"})
+    put(home / "docs/a.jsonl", lines(*records))
+    put(home / "docs/b.docx", "words")
+    left_out = {it["path"]: it["left_out"] for it in lnk("ingest", "docs")["warnings"]}
+    assert left_out.keys() == {"raw/docs/a.jsonl", "raw/docs/b.docx"} and "1 of its" in left_out["raw/docs/a.jsonl"]

@@ -195,3 +195,12 @@ def test_a_target_goes_with_the_rule_for_any_target(repo):
     assert repo.flagged() == {}
     repo.commit({"docs/Makefile": None})
     assert [it["commit"] for it in repo.instructions()["findings"]] == [repo.head()]
+
+
+def test_a_variable_that_moved_is_blamed_on_the_commit_that_removed_it(repo):
+    read = 'import os\nos.getenv("SHOP_LOG_FILE")\n'
+    repo.commit({"a.py": read, "b.py": "import os\n", "AGENTS.md": "Set `SHOP_LOG_FILE` for logs.\n"})
+    repo.commit({"a.py": "import os\n", "b.py": read})
+    repo.commit({"b.py": "import sys\n"})
+    [finding] = repo.instructions()["findings"]
+    assert repo.head()[:7] in str(finding)

@@ -32,6 +32,11 @@ def changed(path, *versions):
 
 
 STALE = {
+    "Go module in prose": (
+        changed("go.mod", "module shop\nrequire example.org/acme/queue v1.2.0\n", "module shop\n"),
+        "Jobs go through the example.org/acme/queue library.",
+        {"example.org/acme/queue": ""},
+    ),
     "removed directory": (
         deleted("lib/billing/a.py", "lib/billing/b.py", "lib/billing/c.py"),
         "Invoice code lives in `lib/billing/`.",

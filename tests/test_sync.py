@@ -456,3 +456,13 @@ def test_each_version_of_a_dispute_says_where_it_was_written(disputed):
         shown = one("resolve", "cache", code=1)
         for version, origin in zip(shown["versions"], shown["origins"], strict=True):
             assert ("this machine" if own in version else "another machine") in origin
+
+
+def test_two_replacements_of_one_memory_are_raised_whatever_their_words(pair):
+    a, b = pair
+    a.approved("Nothing is stored twice", "--title", "Draft", "--supersedes", "cache")
+    a.approved("Every read goes to the database", "--supersedes", "draft")
+    b.approved("Varnish fronts the site", "--supersedes", "cache")
+    settle(a, b)
+    [item] = a("memory-inbox")["items"]
+    assert {item["name"], item["contradicts"]} == {"every-read-goes-to-the-database", "varnish-fronts-the-site"}

@@ -3,6 +3,11 @@
 import pytest
 from conftest import Lnk, git, link_page, replace_in
 
+from linkgit.errors import ConsentNeeded
+from linkgit.ops import Actor, Workspace
+from linkgit.ops.edit import update
+from linkgit.ops.lifecycle import archive, set_visibility
+
 CLAIM = "Webhooks retry for 3 days"
 NAME = "webhooks-retry-for-3-days"
 RULE = "ask write: hooks/**"
@@ -240,3 +245,27 @@ def test_a_retraction_names_the_rule_that_ends_with_it(shared):
     author("set-memory-visibility", NAME, "private")
     author("team-sync")
     assert "Ended the rule: deny command: make deploy" in reader.run("team-sync").stdout
+
+
+def test_an_agent_cannot_take_a_memory_from_the_team_by_editing_it_first(shared):
+    author, _ = shared
+    author.approved("Queues are kebab-case", "--visibility", "team", "--title", "Queues")
+    workspace, agent = Workspace(author.root), Actor("agent", "mcp")
+    update(workspace, "queues", "Topics too.", agent)
+    with pytest.raises(ConsentNeeded):
+        archive(workspace, "queues", agent)
+    with pytest.raises(ConsentNeeded):
+        set_visibility(workspace, "queues", "private", agent)
+
+
+def test_ones_own_update_is_not_offered_again_once_a_sync_has_brought_it(machine, member):
+    a, b = machine("a"), machine("b")
+    member("a").approved("Logs are kept 30 days", "--visibility", "team", "--title", "Logs")
+    for one, command in ((a, "team-sync"), (a, "sync"), (b, "sync"), (member("b"), "team-sync")):
+        one(command)
+    a("update-memory", "logs", "Logs are kept 90 days")
+    a("review-memory", "logs")
+    for one, command in ((a, "team-sync"), (a, "sync"), (b, "team-sync"), (b, "sync"), (a, "sync")):
+        one(command)
+    replace_in(a.root / a("show", "logs")["path"], "90", "7")
+    assert a("review-memory", "logs")["text"] == "Logs are kept 7 days"

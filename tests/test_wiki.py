@@ -352,3 +352,19 @@ def test_the_memory_log_names_no_note(lnk):
     lnk("remember", "Lunch is at noon")
     lnk("add", "Hidden plan", "--content", "Words", "--agent", "other")
     assert [it["description"] for it in lnk("memory-log")["entries"]] == ["lunch-is-at-noon"]
+
+
+@pytest.mark.parametrize(("written", "place"), [("", "link"), ("$HOME/notes", "notes")])
+def test_a_blank_workspace_setting_is_unset_and_a_variable_is_expanded(lnk, home, written, place):
+    config = home / ".config/linkgit/config.toml"
+    config.parent.mkdir(parents=True)
+    config.write_text(f'workspace = "{written}"')
+    lnk("remember", "Bananas are yellow")
+    assert {path.name for path in home.iterdir()} == {".config", place}
+
+
+def test_appending_gives_a_plain_note_no_frontmatter(lnk):
+    lnk("init")
+    note = lnk.note("agents/shared/plan.md", "# Plan\r\n")
+    lnk("add", "Plan", "--content", "More", "--append")
+    assert note.read_bytes() == b"# Plan\r\n\r\nMore\r\n"

@@ -12,6 +12,7 @@ from markdown_it.tree import SyntaxTreeNode
 from linkgit.agents.markers import compiled_lines, is_owned, split_frontmatter
 from linkgit.errors import LinkError
 from linkgit.memory.claim import guess_type, tidy
+from linkgit.memory.conditions import as_glob
 from linkgit.memory.injection import injection_labels
 from linkgit.memory.inputs import MAX_TEXT_CHARS, check_line
 from linkgit.store.captures import Proposal
@@ -49,7 +50,7 @@ def read_document(text: str, *, is_one_fact: bool = False, below: str = "") -> l
     lines = ["" if number in generated else line for number, line in enumerate(body.split("\n"))]
     description = fields.get("description", "").strip(" \"'")
     items = [_Item((), "\n".join(lines).strip())] if is_one_fact else list(_items(lines))
-    applies_when, lead = _fence(fields, below)
+    applies_when, lead = _fence(fields, as_glob(below))
     return [
         Proposal(
             piece,
@@ -155,8 +156,9 @@ def _fence(fields: Mapping[str, str], below: str) -> tuple[str, str]:
     always = fields.get("alwaysapply", "").strip(" \n\"'").lower()
     written = "" if always == "true" else fields.get("globs") or fields.get("paths", "")
     globs = re.findall(r"(?:\{[^}]*\}|[^\s,\"'{])+", re.sub(r"(?m)^\s*(?:- |\[)|\]\s*$", "", written))
-    if not globs and always == "false":  # Cursor applies it when its description fits.
-        return f"path:{below}/**" if below else "", fields.get("description", "").strip(" \"'.")[:_LONGEST_LEAD]
+    if not globs and always == "false":  # Cursor applies it when its description fits; without one, when it is named.
+        occasion = fields.get("description", "").strip(" \"'.")[:_LONGEST_LEAD] or "Only when asked for"
+        return f"path:{below}/**" if below else "", occasion
     globs = [f"{below}/{glob}" for glob in globs or ["**"]] if below else globs
     with suppress(LinkError):
         return check_line("applies_when", ", ".join(f"path:{it}" for glob in globs for it in _expanded(glob))), ""

@@ -36,11 +36,18 @@ _PASTE_FOLLOWS = re.compile(
 _IS_OWN_LEAD = re.compile(
     r"(?i)\b(?:rules?|conventions?|from now on|going forward|remember|future|(?:i|like i) said)\b"
 )
+_PERSON = ("user", "human", "me", "you")
+_OTHERS = (
+    "assistant|ai(?: assistant)?|agent|bot|model|llm|system|tool(?: result| output)?|claude(?: code)?|codex|cursor"
+    "|gemini(?: cli)?|chatgpt|gpt[\\w.-]{0,12}|(?:github )?copilot|cascade|windsurf|cline|kiro|aider|devin"
+)
 _SPEAKER = re.compile(
-    r"(?im)^(?:#+ *(?P<heading>{0})[ \t]*:?$|[-*> ]*\[?(?P<label>{0})(?: said)?(?:\**:|\]:?)\**)".format(
-        "user|human|me|you|assistant|ai|agent|claude|codex|cursor|gemini|chatgpt|model|system|tool(?: result| output)?"
+    r"(?im)^(?:#+ *{icon}(?P<heading>{who}){aside}[ \t]*:?$"
+    r"|[-*> ]*+{icon}\**+\[?(?P<label>{who}){aside}(?: said)?(?:\**:|\]:?)\**)".format(
+        who="|".join((*_PERSON, _OTHERS)), icon=r"(?:[^\w\x00-\x7f]{1,4} ?)?", aside=r"(?: \([^()\n]{1,40}\))?"
     )
 )
+_REPLY_MARK = re.compile(r"(?m)^[⏺●✦] ")  # Of a terminal agent, which puts > before what was typed.
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<! \.)\s+")
 QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']{2,}'(?!\w)")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
@@ -55,6 +62,8 @@ def without_controls(text: str) -> str:
 def turns_of(notes: str) -> list[str]:
     """The person's turns in text that names its speakers. Notes that name none are all theirs."""
     notes = _OUR_OWN.sub("", notes)
+    if _REPLY_MARK.search(notes) and re.search(r"(?m)^(?:⏺|[>❯]) ", notes):
+        notes = re.sub(r"(?m)^[>❯] ", "User: ", _REPLY_MARK.sub("Assistant: ", notes))
     speakers = list(_SPEAKER.finditer(notes))
     if not speakers:
         return _sections(notes)
@@ -62,7 +71,7 @@ def turns_of(notes: str) -> list[str]:
     return [
         notes[speaker.end() : end].strip()
         for speaker, end in zip(speakers, ends, strict=True)
-        if (speaker["heading"] or speaker["label"]).lower() in ("user", "human", "me", "you")
+        if (speaker["heading"] or speaker["label"]).lower() in _PERSON
     ]
 
 

@@ -46,7 +46,7 @@ _DEEPEST = 4
 
 def sources_of(name: str, repository: Path | None) -> Iterator[Source]:
     tool = TOOLS[name]
-    home = Path(os.environ.get(tool.variable) or Path.home() / tool.folder).expanduser()
+    home = Path(os.path.expanduser(os.environ.get(tool.variable) or Path.home() / tool.folder))
     for glob in tool.own_files:
         yield from map(Source, sorted((Path.home() if glob[0] == "~" else home).glob(glob.removeprefix("~/"))))
     if name == "claude-code":
@@ -69,7 +69,7 @@ def _auto_memory(home: Path) -> Iterator[Source]:
         folder = next(_folders_named(Path(home.anchor), name[name.find("-") + 1 :].lstrip("-")), memory.parent)
         yield from _facts(memory, folder)
     with suppress(OSError, ValueError, KeyError, TypeError):
-        moved = Path(json.loads((home / "settings.json").read_bytes())["autoMemoryDirectory"]).expanduser()
+        moved = Path(os.path.expanduser(json.loads((home / "settings.json").read_bytes())["autoMemoryDirectory"]))
         yield from _facts(moved, None)
 
 

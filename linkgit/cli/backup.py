@@ -14,11 +14,12 @@ def _backed_up(result: Result) -> str:
         return text.table([[it["name"], f"{it['bytes']:,} bytes"] for it in result["backups"]]) or "No backups yet."
     return text.lines(
         text.inert(f"Backed up {result['file_count']:,} files and their history to {result['path']}"),
+        *(text.caution(f"Left out {it['path']}: {it['reason']}.") for it in result["left_out"]),
         *(text.dim(f"Deleted the old backup {name}") for name in result["pruned"]),
     )
 
 
-@command("backup", _backed_up)
+@command("backup", _backed_up, ok=lambda result: not result.get("left_out"))
 @click.option("--label", default="manual", help="A word for the archive's name.")
 @_include_raw
 @click.option("--list", "list_only", is_flag=True, help="List the backups instead.")
@@ -36,7 +37,7 @@ def _restored(result: Result) -> str:
     changes = [[kind, path] for kind in ("added", "changed", "removed") for path in result[kind]]
     return text.lines(
         text.inert(f"{'Restored' if result['restored'] else 'This would restore'} {result['name']}."),
-        text.table(changes[:30]) or "No memory differs.",
+        text.table(changes[:30]) or "No page differs.",
         f"and {len(changes) - 30:,} more" if len(changes) > 30 else None,
         *(text.caution(f"The next team-sync shares or takes back {path} to match.") for path in result["affects_team"]),
         "Its raw/ is left out; --include-raw restores that too." if result["skipped_roots"] else None,

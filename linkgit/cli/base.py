@@ -75,6 +75,7 @@ class _Command(click.Command):
 @click.version_option(__version__, message="linkgit %(version)s")
 def lnk() -> None:
     """Local, reviewed memory that all your coding agents share."""
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # The caller may have closed it.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -8,6 +8,21 @@ from linkgit.cli.write import updated
 from linkgit.errors import LinkError
 from linkgit.ops import Result, Workspace
 
+_INBOX_CHARS = 600
+
+
+def _opening_of(memory: Result) -> str:
+    more = len(memory["text"]) - _INBOX_CHARS
+    return text.lines(
+        text.indented(memory["text"][:_INBOX_CHARS]),
+        text.caution(f"  ...and {more:,} more characters") if more > 0 else None,
+        *_rules_of(memory),
+    )
+
+
+def _rules_of(memory: Result) -> list[str]:
+    return [text.dim(f"  rule: {rule}") for rule in memory["enforce"]]
+
 
 def _inbox(result: Result) -> str:
     proposals = result["proposal_count"] and text.inert(
@@ -18,7 +33,7 @@ def _inbox(result: Result) -> str:
     items = [
         text.lines(
             text.bold(item["name"]),
-            text.indented(item["tldr"]),
+            _opening_of(item),
             *(text.indented(f"or: {other}") for other in (*item["disputed"], item["team_update"]) if other),
             *(text.caution(f"  {issue['message']}") for issue in item["issues"]),
         )
@@ -74,20 +89,25 @@ def review(workspace: Workspace, project: str) -> Result:
 
 
 def _approved(result: Result) -> str:
-    if "confirmed" not in result:
-        name = text.bold(result["name"])
-        return text.lines(
-            f"Approved {name}." if result["updated"] else f"{name} is approved already.",
-            text.indented(result["text"]),
-            *(text.dim(f"  rule: {rule}") for rule in result["enforce"]),
-            *(text.caution(issue["message"]) for issue in result["remaining_issues"]),
-        )
-    names = result["reviewed"] or result.get("pending", [])
+    if "confirmed" in result:
+        return _all_approved(result)
+    name = text.bold(result["name"])
     return text.lines(
-        f"{'Approved' if result['confirmed'] else 'This would approve'} {text.counted(result['count'])}.",
-        *map(text.indented, names),
-        *(text.caution(f"Left for `lnk review`, as it has a warning: {name}") for name in result["skipped"]),
-        f"To go ahead: {text.inert(result['next'])}" if names and not result["confirmed"] else None,
+        f"Approved {name}." if result["updated"] else f"{name} is approved already.",
+        text.indented(result["text"]),
+        *_rules_of(result),
+        *(text.caution(issue["message"]) for issue in result["remaining_issues"]),
+    )
+
+
+def _all_approved(result: Result) -> str:
+    return text.paragraphs(
+        *(text.lines(text.bold(it["name"]), text.indented(it["text"]), *_rules_of(it)) for it in result["memories"]),
+        text.lines(
+            f"{'Approved' if result['confirmed'] else 'This would approve'} {text.counted(result['count'])}.",
+            *(text.caution(f"Left for `lnk review`, as it has a warning: {name}") for name in result["skipped"]),
+            f"To go ahead: {text.inert(result['next'])}" if result["count"] and not result["confirmed"] else None,
+        ),
     )
 
 

@@ -35,6 +35,7 @@ def _plan(result: Result) -> str:
         _listed("Done:" if result["applied"] else "The plan:", changes, "action") or "Nothing to change.",
         _listed("Left alone:", result["conflicts"], "reason"),
         _listed("Not read:", result["errors"], "reason"),
+        _listed("Left out:", [it for it in result["warnings"] if "left_out" in it], "left_out"),
         _listed("No longer made; --prune deletes them:", [{"path": path} for path in result["left_over"]]),
         _listed(
             "Secrets are blanked out in:",

@@ -139,7 +139,7 @@ def _hooks(result: Result) -> str:
     return text.lines(text.inert(state if result["installed"] else absent), *map(text.caution, result["notes"]))
 
 
-@command("git-hooks", _hooks)
+@command("git-hooks", _hooks, ok=lambda result: not result.get("failed"))
 @click.argument("action", type=click.Choice(["install", "uninstall", "status"]))
 @repo_option
 @click.option("--strict", is_flag=True, help="Block a commit that breaks a memory or an instruction.")

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from linkgit.compile.disk import Disk
 from linkgit.compile.tree import steps_to
 from linkgit.memory.anchors import read_anchors
-from linkgit.memory.conditions import applicability
+from linkgit.memory.conditions import applicability, as_glob
 from linkgit.memory.model import Memory
 from linkgit.memory.project import Project
 
@@ -36,7 +36,7 @@ def _globs(fence: str, project: Project, disk: Disk) -> list[str]:
     folders = {it for parent in parents for it in steps_to(parent)}
     inside = {it for it in folders if _holds(f"path:{fence}", project, f"{root}/{it}")}
     if inside:
-        return [f"{folder}/**" for folder in sorted(inside) if posixpath.dirname(folder) not in inside]
+        return [f"{as_glob(folder)}/**" for folder in sorted(inside) if posixpath.dirname(folder) not in inside]
     glob = fence.removeprefix(root + "/").removeprefix("./")
     if not any(fnmatchcase(path, glob) or fnmatchcase(path, glob.replace("**/", "")) for path in disk.files):
         return []

@@ -13,27 +13,29 @@ Rule = dict[str, str]  # rule, name, path, text, and the fences: project, marks,
 
 def read(root: str) -> list[Rule] | None:
     """None if the copy is missing or out of date."""
-    with suppress(OSError, ValueError, TypeError, KeyError), open(os.path.join(root, FILE), "rb") as file:
-        stamp, rules = json.load(file)
-        if stamp == _stamp(root, rules)[0]:
+    with suppress(OSError, ValueError, TypeError), open(os.path.join(root, FILE), "rb") as file:
+        stamp, watched, rules = json.load(file)
+        if stamp == _stamp(root, watched)[0]:
             return list(rules)
     return None
 
 
-def write(root: str, rules: list[Rule], *, read_at_ns: int) -> None:
-    """Nothing is kept if a file has changed since the rules were read."""
-    stamp, newest = _stamp(root, rules)
+def write(root: str, rules: list[Rule], *, pages: list[str], read_at_ns: int) -> None:
+    """`pages` are all that have approved rules, in force or not. Nothing is kept if a file has changed meanwhile."""
+    folders = [os.path.relpath(folder, root) for folder, _, _ in os.walk(os.path.join(root, "wiki", "memories"))]
+    watched = [*_ALWAYS_WATCHED, *folders, *pages]  # A page that was taken away may come back to any folder.
+    stamp, newest = _stamp(root, watched)
     path = os.path.join(root, FILE)
     if newest < read_at_ns:
         with suppress(OSError):
             with open(temporary := f"{path}.{os.getpid()}", "w", encoding="ascii") as file:
-                json.dump([stamp, rules], file)
+                json.dump([stamp, watched, rules], file)
             os.replace(temporary, path)
 
 
-def _stamp(root: str, rules: list[Rule]) -> tuple[int, int]:
+def _stamp(root: str, paths: list[str]) -> tuple[int, int]:
     times = []
-    for path in dict.fromkeys((*_ALWAYS_WATCHED, *(rule["path"] for rule in rules))):
+    for path in paths:
         try:
             times.append(os.stat(os.path.join(root, path)).st_ctime_ns)
         except OSError:

@@ -36,6 +36,8 @@ def rules_met(rules: list[Rule], root: str, *, line: str, touched: list[files.Ac
             is_met = _may_cover(pattern, commands) and command_rules.covers(pattern, commands)
         else:
             is_met = any(files.covers(pattern, path) for access, path in touched if access == kind)
+            if kind == "write" and not is_met:
+                is_met = any(files.covers_inside(pattern, path) for access, path in touched if access == "remove")
         if is_met:
             met.append(rule)
     if _acts_as_the_person(line, commands, has_rules=bool(rules)):

@@ -19,7 +19,7 @@ _COPIERS = frozenset("cp rsync scp install ln".split())
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _MOST_MATCHES, _MOST_DEPTH = 200, 40
 
-Access = tuple[str, str]  # "read" or "write", and an absolute path.
+Access = tuple[str, str]  # "read", "write" or "remove", and an absolute path. What is removed is written too.
 
 
 def accesses(commands: list[Command], folder: str) -> Iterator[Access]:
@@ -54,6 +54,14 @@ def covers(pattern: str, path: str) -> bool:
     return any(covering.fullmatch("/".join(form.replace("\\", "/").split("/")[-_MOST_DEPTH:])) for form in forms)
 
 
+def covers_inside(pattern: str, folder: str) -> bool:
+    """Whether a folder holds the place that a pattern names before its first wildcard: `db` for `db/migrate/*.rb`."""
+    place = re.sub(r"/?[^/]*[*?{].*", "", os.path.expanduser(pattern).replace("\\", "/"))
+    parts = list(filter(None, place.split("/")))
+    inner = (os.path.join(folder, *parts[start:]) for start in range(len(parts)))
+    return any(os.path.lexists(path) and covers(place, path) for path in inner)
+
+
 def _as_expression(token: str) -> str:
     if len(token) > 1 and token.startswith("{"):
         choices = ("".join(map(_as_expression, re.findall(r"\*\*/?|.", it))) for it in token[1:-1].split(","))
@@ -75,6 +83,7 @@ def _named_by(command: Command) -> Iterator[Access]:
     yield from (("write", name) for name in command.writes if not name.isdigit())
     program, *arguments = command.words or [""]
     names = [word.removeprefix("@") for word in arguments if word and not word.startswith("-")]
+    yield from (("remove", name) for name in _removed_by(program, names))
     if program == "git" and names[:1] in (["rm"], ["mv"], ["restore"], ["checkout"]):
         yield from (("write", name) for name in names[1:])
     elif program == "git" and names[:1] in (["show"], ["diff"], ["blame"]):
@@ -92,3 +101,9 @@ def _named_by(command: Command) -> Iterator[Access]:
         yield from (("write", name) for name in names)
     elif program in _READERS or program in _SEARCHERS:
         yield from (("read", name) for name in names[program in _SEARCHERS :])
+
+
+def _removed_by(program: str, names: list[str]) -> list[str]:
+    if program == "git" and names:
+        program, *names = names
+    return names[:-1] if program == "mv" else names if program in ("rm", "remove-item") else []

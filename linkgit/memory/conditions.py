@@ -1,5 +1,6 @@
 """`applies_when`: comma-separated conditions, any one of which puts a memory in context."""
 
+import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 
@@ -29,6 +30,11 @@ def applicability(applies_when: str, *, project: str, folder: str, task: str) ->
         "task": lambda phrase: set(significant(phrase) or terms(phrase)) <= set(terms(task)),
     }
     return "matched" if any(holds[kind](argument) for kind, argument in conditions) else "out_of_context"
+
+
+def as_glob(folder: str) -> str:
+    """For a name such as `app/[id]`. Agents' globs differ in their escapes, but all know `?`."""
+    return re.sub(r"[][{}*,]", "?", folder)
 
 
 def _from_anywhere(glob: str) -> str:

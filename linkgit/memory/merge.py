@@ -9,6 +9,7 @@ from linkgit.memory.merge_text import merge_text
 from linkgit.memory.model import VISIBILITIES, Memory
 from linkgit.memory.page import MAX_HEADER_CHARS, Page
 from linkgit.memory.reading import read_memory
+from linkgit.memory.sharing import without_spent_update
 from linkgit.memory.values import Value
 from linkgit.memory.wording import has_derived_title, wording_of
 
@@ -58,6 +59,7 @@ def merge_pages(path: str, memory_id: str, base: bytes | None, one: bytes, other
             page = page._replace(body=second.page.body.lstrip("\ufeff"))  # Its approval covers its layout too.
 
     merged = read_memory(path, page.to_bytes())
+    page = without_spent_update(page, merged)
     if collided or text is None:
         rival = merged._replace(**collided, text=text or second.memory.text)
         if has_derived_title(merged) and "title" not in collided:

@@ -94,6 +94,9 @@ class Page(NamedTuple):
         return page._replace(entries=tuple(entries))
 
     def with_body(self, text: str) -> "Page":
+        if not self.opening and not _OPENING.match(text):
+            bom = "\ufeff" if self.body.startswith("\ufeff") else ""
+            return self._replace(body=bom + f"{text}\n".replace("\n", self._newline()))
         page = self if self.opening else self._with_header()
         closing = page.closing.rstrip("\r\n") + page._newline()
         return page._replace(closing=closing, body=f"\n{text}\n".replace("\n", page._newline()))

@@ -119,6 +119,10 @@ def may_export(memory: Memory, *, include_private: bool) -> bool:
     return memory.approved and (include_private or memory.visibility != PRIVATE)
 
 
+def is_unreviewed_successor(memory: Memory) -> bool:
+    return bool(memory.supersedes) and not memory.approved and not memory.edited_since_review
+
+
 def clashes(memory: Memory) -> list[str]:
     return [name for name in (memory.contradicts, memory.duplicates) if name]
 
@@ -151,6 +155,8 @@ def issues(memory: Memory, today: str) -> list[Issue]:
             message = f"Pending: shared by {memory.team_author or 'a teammate'}, and not approved here yet."
         elif memory.imported_from == "forgotten":
             message = "Pending: your edit to a memory that was forgotten on another machine. Approve it, or forget it."
+        elif is_unreviewed_successor(memory):
+            message = f"Pending: it replaces {memory.supersedes}, and is not reviewed yet."
         found.append(Issue("pending_review", "medium", message, "review"))
     return found
 

@@ -22,3 +22,9 @@ def shared_version(memory: Memory) -> str:
 def is_as_received(memory: Memory) -> bool:
     """Whether the page still says what it did when it was taken from the team."""
     return memory.team_version == shared_version(memory)
+
+
+def without_spent_update(page: Page, memory: Memory) -> Page:
+    """An update from the team that the page's text has caught up with would be offered again after the next edit."""
+    is_spent = not memory.team_update and not memory.faults and "team_update" in page.fields()
+    return page.with_fields({"team_update": None}) if is_spent else page

@@ -10,6 +10,7 @@ from linkgit.store.backup import archives, write_archive
 from linkgit.store.layout import BACKUPS
 from linkgit.store.lock import locked
 from linkgit.store.recovery import recover
+from linkgit.store.scan import spelled_out
 
 RETENTION = 20
 
@@ -32,7 +33,7 @@ def list_backups(workspace: Workspace) -> Result:
 def archive_now(workspace: Workspace, label: str, include_raw: bool, *, sparing: Path | None = None) -> Result:
     """The caller holds the write lock."""
     folders = ["wiki", "raw"] if include_raw else ["wiki"]
-    path, count = write_archive(workspace, label or "manual", folders)
+    path, count, left_out = write_archive(workspace, label or "manual", folders)
     pruned = [old for old in archives(workspace)[RETENTION:] if old != sparing]
     for old in pruned:
         old.unlink()
@@ -42,6 +43,7 @@ def archive_now(workspace: Workspace, label: str, include_raw: bool, *, sparing:
         "included": [*folders, "history"],
         "include_raw": include_raw,
         "file_count": count,
+        "left_out": [{"path": spelled_out(path), "reason": reason} for path, reason in left_out.items()],
         "retention_limit": RETENTION,
         "pruned": [old.name for old in pruned],
     }

@@ -1,8 +1,9 @@
 """Memories that arrive from elsewhere cannot be refused, so a clash with one from here is raised in the inbox."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from linkgit.memory import dates, policy
+from linkgit.memory.model import Memory
 from linkgit.memory.overlap import DUPLICATE
 from linkgit.ops.pages import OpenPage, open_page
 from linkgit.recall.neighbours import overlaps
@@ -16,14 +17,14 @@ CLEARED = {"duplicates": None, "contradicts": None}
 def raise_clashes(tx: Transaction, arrived: Collection[str], local: Collection[str] | None = None) -> list[str]:
     """Mark each memory that arrived and repeats or contradicts a `local` one (any other, if None). Both hold ids."""
     from_local = local is not None and len(local) < len(arrived)  # A search for each of the fewer.
+    searched = [it for key in sorted(local or () if from_local else arrived) for it in tx.index.having("id", key)]
+    successors = tx.index.successors() if any(memory.supersedes for memory in searched) else []
     marks = {}
-    for memory_id in sorted(local or () if from_local else arrived):
-        for memory in tx.index.having("id", memory_id):
-            if memory.status == "active":
-                for other, reason in overlaps(tx.index, memory):
-                    new, old = (other, memory) if from_local else (memory, other)
-                    if new.id in arrived and (old.id not in arrived if local is None else old.id in local):
-                        marks[new.path] = {"duplicates" if reason == DUPLICATE else "contradicts": old.name}
+    for memory in (it for it in searched if it.status == "active"):
+        for other, reason in (*_fellow_successors(memory, successors), *overlaps(tx.index, memory)):
+            new, old = (other, memory) if from_local else (memory, other)
+            if new.id in arrived and (old.id not in arrived if local is None else old.id in local):
+                marks[new.path] = {"duplicates" if reason == DUPLICATE else "contradicts": old.name}
     pages = [open_page(tx, path).changed(fields) for path, fields in marks.items()]
     names = [page.memory.name for page in pages]
     tx.commit("raise-clash", summarise(names), [page.memory.id for page in pages])
@@ -34,3 +35,18 @@ def settle_clashes(tx: Transaction, name: str) -> list[OpenPage]:
     """Unmark the memories that clash with one that is being archived."""
     urgent = tx.index.memories(Filter(urgent_on=dates.today()))
     return [open_page(tx, it.path).changed(CLEARED) for it in urgent if name in policy.clashes(it)]
+
+
+def _fellow_successors(memory: Memory, successors: Sequence[Memory]) -> list[tuple[Memory, str]]:
+    """Two live replacements of one memory clash, whatever their words."""
+    before = {it.name: it.supersedes for it in successors} if memory.supersedes else {}
+
+    def forebears(name: str) -> set[str]:
+        found = set()
+        while (name := before.get(name, "")) and name not in found:
+            found.add(name)
+        return found
+
+    own = forebears(memory.name)
+    live = (it for it in successors if own and it.status == "active" and it.id != memory.id)
+    return [(it, "replaces the same memory") for it in live if not own.isdisjoint(forebears(it.name))]

@@ -5,8 +5,10 @@ from contextlib import suppress
 
 from linkgit.agents.instructions import folder_governed_by
 from linkgit.memory import dates
+from linkgit.memory.anchors import read_anchors
 from linkgit.memory.model import Memory
 from linkgit.ops import Result, Workspace
+from linkgit.ops.recorded import only_in_record
 from linkgit.stale.code import Code
 from linkgit.stale.instructions import check_files, instruction_files
 from linkgit.stale.reference import Outcome, Reference
@@ -26,7 +28,8 @@ def broken_by_commit(workspace: Workspace, repo: str = ".", *, index_file: str =
             (f"{file.path}:{it.line}", outcome)
             for file, it, outcome in check_files(code, instruction_files(code), is_wanted=touched.is_named_in)
         ]
-        results += _in_memories(code, touched, _memories(workspace, repo, touched))
+        own = _memories(workspace, repo, touched)
+        results += _in_memories(code, touched, own + _recorded(code, touched, own))
     caused = [(place, outcome) for place, outcome in dict.fromkeys(results) if outcome.cause and not outcome.cause.id]
     return {
         "broken": [{"place": place, "reason": it.message} for place, it in caused if it.is_stale],
@@ -57,7 +60,13 @@ def _memories(workspace: Workspace, repo: str, touched: Touched) -> list[Memory]
         return []
     where = Filter(find_project(workspace, "", repo), served_on=dates.today(), names_code=not touched.has_manifest)
     with reading(workspace) as index:
-        return index.matching(where, lambda text, paths: touched.is_named_in(text) or any(map(touched.reaches, paths)))
+        return index.matching(where, touched.concerns)
+
+
+def _recorded(code: Code, touched: Touched, own: Sequence[Memory]) -> list[Memory]:
+    """Teammates' memories, which CI checks too."""
+    recorded = only_in_record(code.checkout, own) if touched.paths else []
+    return [it for it in recorded if touched.concerns(it.text, [anchor.path for anchor in read_anchors(it.anchors)])]
 
 
 def _in_memories(code: Code, touched: Touched, memories: Sequence[Memory]) -> list[tuple[str, Outcome]]:

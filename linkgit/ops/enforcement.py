@@ -20,7 +20,9 @@ def rules_in_force(root: str) -> list[book.Rule]:
 
     workspace, started = Workspace.find(root), time.time_ns()
     with reading(workspace) as index:
-        memories = list(map(ApprovedRules(workspace).with_approved_fences, index.memories(Filter(has_rules=True))))
+        approved = ApprovedRules(workspace)
+        memories = list(map(approved.with_approved_fences, index.memories(Filter(has_rules=True))))
+        pages = {it.path for it in memories} | {it.path for key in approved.ids() for it in index.having("id", key)}
     rules = [
         {
             **{key: getattr(memory, key) for key in ("name", "path", "applies_when", "expires_at")},
@@ -33,7 +35,7 @@ def rules_in_force(root: str) -> list[book.Rule]:
         for rule in memory.rules_in_force
     ]
     if workspace.is_adopted():  # Link's own workspace changes without a commit to show it.
-        book.write(root, rules, read_at_ns=started)
+        book.write(root, rules, pages=sorted(pages), read_at_ns=started)
     return rules
 
 

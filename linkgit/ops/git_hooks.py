@@ -6,9 +6,11 @@ import shlex
 import shutil
 
 from linkgit import templates
+from linkgit.errors import LinkError, reason_for
 from linkgit.ops import Result, Workspace
 from linkgit.stale.hook_files import EVENTS, Hooks
 from linkgit.store.checkout import Checkout
+from linkgit.store.code_git import Git
 
 
 def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool = False) -> Result:
@@ -17,11 +19,15 @@ def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool 
     hooks = Hooks.of(checkout)
     settings = {"PYTHON": python, "WORKSPACE": str(workspace.root), "OPTIONS": "--strict" if strict else ""}
     script = re.sub(r"@([A-Z]+)@", lambda name: shlex.quote(settings[name[1]]), templates.read("git-hook.sh"))
+    failures = []
     for event in EVENTS:
-        hooks.add(event)
+        try:
+            hooks.add(event, Git(checkout.top))
+        except (LinkError, OSError) as error:
+            failures.append(f"{event} was left alone. {reason_for(error)}")
     hooks.script.parent.mkdir(exist_ok=True)
     hooks.script.write_bytes(os.fsencode(script))
-    result = status(repo)
+    result: Result = status(repo) | {"notes": list(failures), "failed": bool(failures)}
     if hooks.folder.is_relative_to(checkout.top) and not hooks.folder.is_relative_to(checkout.common_dir):
         result["notes"].append(
             "The hooks are in your working tree. Our lines are safe to commit: elsewhere they do nothing."
@@ -55,5 +61,5 @@ def status(repo: str = ".") -> Result:
         "installed": all(present.values()),
         "strict": strict,
         "hooks": present,
-        "notes": [f"Another tool has rewritten {', '.join(missing)}. Run: lnk git-hooks install"] if missing else [],
+        "notes": [f"Our lines are missing from {', '.join(missing)}. Run: lnk git-hooks install"] if missing else [],
     }

@@ -1,5 +1,6 @@
 """Proposing the lines of other tools' instruction and memory files."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -33,7 +34,7 @@ def import_files(
         root = find_repository(workspace, repo)[0] if find_project(workspace, "", repo).name else None
     ensure_workspace(workspace, actor)
     if file:
-        path = Path(file).expanduser().absolute()
+        path = Path(os.path.expanduser(file)).absolute()
         sources = [Source(path, root if root and path.resolve().is_relative_to(root) else None)]
     else:
         sources = list(sources_of(tool, root))

@@ -14,6 +14,7 @@ from linkgit.store.files import blob_id, read_file
 from linkgit.store.index import Index, reading
 from linkgit.store.layout import is_safe
 from linkgit.store.patterns import scanner
+from linkgit.store.scan import spelled_out
 from linkgit.store.transaction import transaction
 from linkgit.wiki.adapters import ADAPTERS, BY_SUFFIX, check_size
 from linkgit.wiki.raw_files import SEEDS, files_under, looks_like_credentials, sources_in
@@ -37,7 +38,7 @@ def ingest(
     if options.adapter and options.adapter not in ADAPTERS:
         raise LinkError(f'"{options.adapter}" is not an adapter.', f"Choose one of {', '.join(ADAPTERS)}.")
     workspace.require()
-    top, files = _files(workspace, source, options)
+    top, files, other_kinds = _files(workspace, source)
     if not apply:
         with reading(workspace) as index:
             plan = _Plan(index, lambda path: read_file(workspace.root / path), options).made(top, files)
@@ -47,6 +48,7 @@ def ingest(
             for path, data in plan.writes.items():
                 tx.write(path, data)
             tx.commit("ingest", scanner(workspace).redact(top), [])
+    plan.warnings += [{"path": spelled_out(path), "left_out": "No adapter reads such files."} for path in other_kinds]
     changed = sum(change["action"] != "unchanged" for change in plan.changes)
     return {
         "source": top,
@@ -60,8 +62,8 @@ def ingest(
     }
 
 
-def _files(workspace: Workspace, source: str, options: Options) -> tuple[str, dict[str, Path]]:
-    """The source's place in raw/, and each of its files by its own place there."""
+def _files(workspace: Workspace, source: str) -> tuple[str, dict[str, Path], list[str]]:
+    """The source's place in raw/, each of its files by its own place there, and those that no adapter reads."""
     inside, given = workspace.root / source, Path(os.path.expanduser(source))
     place = (inside if inside.exists() and not given.exists() else given).resolve()
     if not place.exists():
@@ -76,11 +78,11 @@ def _files(workspace: Workspace, source: str, options: Options) -> tuple[str, di
     else:
         found = files_under(place) if place.is_dir() else [place]
         top, files = f"raw/{place.name}", {f"raw/{it.relative_to(place.parent).as_posix()}": it for it in found}
-    if place.is_dir():
-        files = {
-            path: it for path, it in files.items() if it.suffix.lower() in BY_SUFFIX and not path.startswith(SEEDS)
-        }
-    return top, files
+    if not place.is_dir():
+        return top, files, []
+    files = {path: it for path, it in files.items() if not path.startswith(SEEDS)}
+    known = {path: it for path, it in files.items() if it.suffix.lower() in BY_SUFFIX or it.is_dir()}
+    return top, known, [path for path in files if path not in known]
 
 
 def _origin_of(raw_path: str) -> str:
@@ -126,11 +128,11 @@ class _Plan:
             raise LinkError(
                 "Its name looks like that of a file of credentials, or is not plain.", "If it is none, rename it."
             )
+        raw, screen = read_file(file) or b"", scanner(self._workspace)
         if not (adapter := self._options.adapter or BY_SUFFIX.get(file.suffix.lower())):
             raise LinkError(
                 f"No adapter reads {file.suffix or 'such'} files.", f"Pass --adapter with one of {', '.join(ADAPTERS)}."
             )
-        raw, screen = read_file(file) or b"", scanner(self._workspace)
         if not self._may_copy(raw_path, file, raw):
             raise LinkError(f"{raw_path} is another file of that name.", "Rename it, or pass --replace-unmanaged.")
         documents = [it for it in ADAPTERS[adapter](raw_path, raw) if not self._is_excluded(it.group)]
@@ -147,6 +149,8 @@ class _Plan:
                 fields = {**document.fields, "tags": "", "aliases": ""}
                 document = document._replace(title=title, markdown=markdown, url=url, fields=fields)
             self.warnings += [{"path": paths[at], key: labels} for key, labels in found.items() if labels]
+            if document.left_out:
+                self.warnings.append({"path": raw_path, "left_out": document.left_out})
             links = [names[part] for part in document.related if part in names and part != document.part]
             pages[paths[at]] = source_page(document, raw_path, raw, links=links)
         self.writes[raw_path] = raw

@@ -14,6 +14,8 @@ from linkgit.ops.statement import statement
 from linkgit.recall.neighbours import overlaps
 from linkgit.store.transaction import Transaction, transaction
 
+_TAKEN_BACK = "It would be taken back from the team."
+
 
 def archive(workspace: Workspace, identifier: str, actor: Actor, *, reason: str = "") -> Result:
     """Take a memory out of recall and keep its page. `restore` brings it back."""
@@ -65,9 +67,11 @@ def set_visibility(workspace: Workspace, identifier: str, visibility: str, actor
         page = open_page(tx, identifier)
         before = page.as_served()
         widens = VISIBILITIES.index(visibility) > VISIBILITIES.index(before.visibility)
-        if widens:
+        leaves_team = visibility != "team" and _may_be_with_team(before)
+        if widens or leaves_team:
             question = f"Change {before.name} from {before.visibility} to {visibility} visibility?\n\n{before.text}"
-            actor.needs_person(question, workspace.command("set-memory-visibility", before.name, visibility))
+            command = workspace.command("set-memory-visibility", before.name, visibility)
+            actor.needs_person(f"{question}\n\n{_TAKEN_BACK}" if leaves_team else question, command)
         if updated := visibility != before.visibility:
             page = page.changed({"visibility": visibility})
             if before.approved and widens:
@@ -93,16 +97,21 @@ def archived_fields(reason: str) -> dict[str, Value | None]:
 def effect_of_ending(memory: Memory) -> str:
     """What archiving it would do beyond this workspace's recall, for which an agent needs the person."""
     effects = []
-    if memory.approved and policy.is_meant_for_team(memory, dates.today()):
-        effects.append("It would be taken back from the team.")
+    if _may_be_with_team(memory):
+        effects.append(_TAKEN_BACK)
     if memory.rules_in_force:
         effects.append(f"These rules would stop being enforced: {'; '.join(memory.rules_in_force)}")
     return " ".join(effects)
 
 
+def _may_be_with_team(memory: Memory) -> bool:
+    """While an edit waits for review, the team keeps the text that was approved."""
+    return (memory.approved or memory.edited_since_review) and policy.is_meant_for_team(memory, dates.today())
+
+
 def _predecessors_back(tx: Transaction, rejected: Memory) -> list[OpenPage]:
     """Archiving a successor that was never approved turns it down, so the approved memory holds again."""
-    if not rejected.supersedes or rejected.approved or rejected.edited_since_review:
+    if not policy.is_unreviewed_successor(rejected):
         return []
     return [
         open_page(tx, old.path).changed(_restored_fields() | {"superseded_by": None})

@@ -10,6 +10,7 @@ from linkgit.memory.names import free_name
 from linkgit.memory.page import Page
 from linkgit.memory.reading import own_id, read_memory
 from linkgit.memory.screening import screened
+from linkgit.memory.sharing import without_spent_update
 from linkgit.memory.values import Value
 from linkgit.ops.lookup import find
 from linkgit.store import approved_rules, git
@@ -79,6 +80,7 @@ def add(tx: Transaction, page: Page, title: str) -> OpenPage:
 
 
 def put(tx: Transaction, path: str, page: Page) -> OpenPage:
-    data = page.to_bytes()
-    tx.write(path, data)
-    return OpenPage(tx, page, read_memory(path, data))
+    memory = read_memory(path, page.to_bytes())
+    page = without_spent_update(page, memory)
+    tx.write(path, page.to_bytes())
+    return OpenPage(tx, page, memory)

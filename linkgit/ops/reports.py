@@ -1,6 +1,7 @@
 """Looking back over the whole memory: `digest`, `wins`, `memory-audit` and `compliance-export`. They change nothing."""
 
 import json
+import os
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -148,7 +149,7 @@ def compliance_export(workspace: Workspace, *, output: str = "", limit: int = 10
         "privacy_note": "Private memories appear by id alone, the others with their title or first sentence.",
     }
     if output:
-        if (file := Path(output).expanduser().resolve()).is_relative_to(workspace.root / "wiki"):
+        if (file := Path(os.path.expanduser(output)).resolve()).is_relative_to(workspace.root / "wiki"):
             raise LinkError("The export would land among the pages.", "Give --output a path outside wiki/.")
         file.write_text(json.dumps(report, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
     return report | {"output": output}

@@ -1,5 +1,6 @@
 """Restoring a workspace from a backup."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,7 +15,17 @@ from linkgit.store.backup import Archive, open_archive
 from linkgit.store.erase import begin_erasing, finish_erasing
 from linkgit.store.files import MAX_FILE_BYTES, blob_id, stays_inside
 from linkgit.store.index import reading
-from linkgit.store.layout import BACKUPS, MARKER, TOMBSTONES, is_committed, is_memory, rules_path, team_path
+from linkgit.store.layout import (
+    BACKUPS,
+    GENERATED,
+    MARKER,
+    TOMBSTONES,
+    is_committed,
+    is_memory,
+    known_as,
+    rules_path,
+    team_path,
+)
 from linkgit.store.recovery import excluding_sync
 from linkgit.store.scrub import Scrubber
 from linkgit.store.transaction import Transaction, transaction
@@ -32,7 +43,7 @@ def restore_backup(
     safety_backup: bool = True,
 ) -> Result:
     """Make `wiki/` what it was, in a new commit; what was forgotten stays so. Without `confirm`, preview."""
-    candidates = (workspace.root / BACKUPS / name, Path(name).expanduser())
+    candidates = (workspace.root / BACKUPS / name, Path(os.path.expanduser(name)))
     if not (path := next((path for path in candidates if path.is_file()), None)):
         raise LinkError(f'There is no backup "{name}".', f"List them with: {workspace.command('backup', list=True)}")
     with open_archive(path) as archive:
@@ -52,7 +63,7 @@ def restore_backup(
             "skipped_roots": ["raw"] if has_raw and not include_raw else [],
             "file_count": len(pages) + len(others),
             "skipped_file_count": len(archive.skipped),
-            **_differences(workspace, pages),
+            **_differences(workspace, pages, _overwritten(workspace, archive, others)),
         }
         if not confirm:
             return result | {"next": workspace.command("restore-backup", name, include_raw=include_raw, confirm=True)}
@@ -96,19 +107,27 @@ def _shared_since(workspace: Workspace) -> set[str]:
     return {team_path(key) for key, entry in read_ledger(workspace).items() if entry.role == AUTHOR}
 
 
-def _differences(workspace: Workspace, pages: dict[str, str | None]) -> Result:
+def _differences(workspace: Workspace, pages: dict[str, str | None], overwritten: list[str]) -> Result:
     present: dict[str, str | None] = {}
     shared = set()
     if workspace.exists():
         with reading(workspace) as index:
             present = index.blobs()
             shared = {memory.path for path in _shared_since(workspace) for memory in index.having("id", name_of(path))}
+    changed = [it for it in pages if present.get(it, "") not in ("", pages[it])]
     differences = {
-        "added": sorted(filter(is_memory, pages.keys() - present.keys())),
-        "changed": sorted(it for it in pages if is_memory(it) and present.get(it, "") not in ("", pages[it])),
-        "removed": sorted(it for it in present.keys() - pages.keys() if is_memory(it) and is_committed(it)),
+        "added": sorted(filter(known_as, pages.keys() - present.keys())),
+        "changed": sorted([*filter(known_as, changed), *overwritten]),
+        "removed": sorted(
+            it for it in present.keys() - pages.keys() if present[it] and known_as(it) and is_committed(it)
+        ),
     }
     return differences | {"affects_team": sorted(shared.intersection(differences["changed"] + differences["removed"]))}
+
+
+def _overwritten(workspace: Workspace, archive: Archive, others: list[str]) -> list[str]:
+    present = [it for it in others if it not in GENERATED and (workspace.root / it).is_file()]
+    return [it for it in present if not archive.holds(it, workspace.root / it)]
 
 
 def _restore(tx: Transaction, archive: Archive, others: list[str], name: str) -> None:

@@ -84,26 +84,26 @@ def approve_all(workspace: Workspace, actor: Actor, *, confirm: bool = False, no
     """Approve all that waits, in one commit. A memory with a warning or a fault is left to be looked at alone."""
     note = check_line("note", note)
     gate.check_secrets(workspace, {"note": note})
-    if not confirm:
+    if confirm:
+        with transaction(workspace, actor) as tx:
+            plain, flagged = _approvable(tx.index)
+            actor.needs_person("\n\n".join(question(memory, note) for memory in plain), workspace.command("review"))
+            for memory in plain:
+                open_page(tx, memory.path).approved(note)
+            tx.commit("review", summarise([memory.name for memory in plain]), [memory.id for memory in plain])
+    else:
         with reading(workspace) as index:
-            names, skipped = ([memory.name for memory in group] for group in _approvable(index))
-        command = workspace.command("review-memory", all=True, confirm=True)
-        return {
-            "reviewed": [],
-            "count": len(names),
-            "confirmed": False,
-            "pending": names,
-            "skipped": skipped,
-            "next": command,
-        }
-    with transaction(workspace, actor) as tx:
-        plain, flagged = _approvable(tx.index)
-        actor.needs_person("\n\n".join(question(memory, note) for memory in plain), workspace.command("review"))
-        for memory in plain:
-            open_page(tx, memory.path).approved(note)
-        names = [memory.name for memory in plain]
-        tx.commit("review", summarise(names), [memory.id for memory in plain])
-    return {"reviewed": names, "count": len(names), "confirmed": True, "skipped": [memory.name for memory in flagged]}
+            plain, flagged = _approvable(index)
+    names = [memory.name for memory in plain]
+    return {
+        "reviewed": names if confirm else [],
+        "pending": [] if confirm else names,
+        "count": len(names),
+        "confirmed": confirm,
+        "memories": [{"name": it.name, "text": it.text, "enforce": list(it.enforce)} for it in plain],
+        "skipped": [memory.name for memory in flagged],
+        "next": "" if confirm else workspace.command("review-memory", all=True, confirm=True),
+    }
 
 
 def _origins(workspace: Workspace, memory: Memory, others: list[Memory]) -> list[str]:

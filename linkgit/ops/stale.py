@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from linkgit.memory import dates
 from linkgit.memory.model import Memory
-from linkgit.memory.reading import unreadable
 from linkgit.ops import Actor, Result, Workspace
+from linkgit.ops.recorded import only_in_record
 from linkgit.stale import findings
 from linkgit.stale.ledger import Ledger
 from linkgit.stale.reference import Outcome, Reference, Report
 from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, reading
-from linkgit.store.project import RECORD, find_project
+from linkgit.store.project import find_project
 
 # The lists of the result, with the reasons that put a memory in each.
 _LISTS = {
@@ -52,7 +52,7 @@ def check_due(workspace: Workspace, checkout: Checkout, project: str = "") -> tu
     settled = {
         key for key, it in entries if it.searched_at == head and not (it.findings or it.notes) and ledger.holds(it)
     }
-    due, recorded = [it for it in memories if it.id not in settled], _only_in_record(checkout, memories)
+    due, recorded = [it for it in memories if it.id not in settled], only_in_record(checkout, memories)
     if not due and not recorded:
         return len(memories), []
     from linkgit.ops.recheck import enter
@@ -64,19 +64,6 @@ def check_due(workspace: Workspace, checkout: Checkout, project: str = "") -> tu
         if due:
             enter(code, ledger, due, [it for it in reports if it.memory.digest])
     return len(settled), reports
-
-
-def _only_in_record(checkout: Checkout, memories: list[Memory]) -> list[Memory]:
-    """What was compiled into the repository by teammates, or from an earlier text."""
-    if not (checkout.top / RECORD).is_dir():
-        return []
-    from linkgit.compile.disk import Disk
-    from linkgit.compile.record import read_record
-
-    record, known = read_record(Disk(checkout.top)), {(memory.id, memory.text) for memory in memories}
-    entries = record.settled().entries.values()
-    damaged = [unreadable(problem.path, problem.reason) for problem in record.problems.values()]
-    return [it.as_memory()._replace(imported_from="repo") for it in entries if (it.id, it.text) not in known] + damaged
 
 
 def listed(reports: Sequence[Report]) -> Result:

@@ -23,6 +23,7 @@ def statement(memory: Memory) -> str:
 def question(memory: Memory, note: str = "") -> str:
     remarks = [issue.message for issue in policy.issues(memory, dates.today()) if issue.severity == "high"]
     remarks += [f"This rule would end: {rule}" for rule in memory.rules_in_force if rule not in memory.enforce]
+    remarks += [f"It replaces {memory.supersedes}."] if policy.is_unreviewed_successor(memory) else []
     remarks += [f"Note to record: {note}"] if note else []
     return "\n\n".join([f"Approve {memory.name} (version {memory.digest[:12]})?", *remarks, statement(memory)])
 

@@ -1,6 +1,7 @@
 """Sharing memories with a team, through a repository of its own."""
 
 import json
+import os
 from pathlib import Path
 
 from pygit2 import Commit, Repository
@@ -49,7 +50,7 @@ def set_up(workspace: Workspace, url: str, actor: Actor, *, folder: str = "") ->
     with transaction(workspace, actor, create=True) as tx:
         known = team_folder(workspace)
         known = known if known and known.exists() else workspace.root.with_name(f"{workspace.root.name}-team")
-        home = Path(folder).expanduser().resolve() if folder else known
+        home = Path(os.path.expanduser(folder)).resolve() if folder else known
         if home.is_relative_to(workspace.root):
             raise LinkError("The team's repository cannot lie inside the workspace.", "Name another folder with --dir.")
         repo = open_team_repository(home, create=bool(url))

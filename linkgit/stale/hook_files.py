@@ -22,7 +22,7 @@ _SHELL = re.compile(rb"#!\s*/\S*?(?:/env +|/)(?:ba|da|z|k)?sh\b[^\r\n]*\n")
 _OWN_FILE = b"""#!/bin/sh
 # Created by `lnk git-hooks install`. The hook that was here, if any, runs next.
 kept="$(dirname "$0").before-lnk/$(basename "$0" .legacy)"
-if [ -x "$kept" ]; then exec "$kept" "$@"; fi
+if [ -x "$kept" ]; then "$kept" "$@" || exit; fi
 """
 
 
@@ -43,10 +43,11 @@ class Hooks(NamedTuple):
         return cls(folder.parent if is_husky else folder, checkout.common_dir / "linkgit" / name, is_husky)
 
     def has(self, event: str) -> bool:
-        return any(self._lines(event) in _read(file) for file in self._places(event))
+        return any(self._ours(event).search(_read(file)) for file in self._places(event))
 
-    def add(self, event: str) -> None:
-        """A shell script gains our lines at its top. Any other hook is set aside, and run by a file of ours."""
+    def add(self, event: str, git: Git) -> None:
+        """A shell script gains our lines at its top. Any other hook is set aside, and run by a file of ours, unless it
+        is committed: other clones would get ours without it."""
         if self.has(event):
             return
         file = self.folder / event
@@ -56,6 +57,9 @@ class Hooks(NamedTuple):
         if not is_live:
             self.folder.mkdir(parents=True, exist_ok=True)
             if file.is_symlink() or file.exists():
+                by_hand = f"Have it run: lnk hook {event}"
+                if git.attempt("ls-files", "--", str(file))[0]:
+                    raise LinkError(f"{file} is committed, and is no executable shell script.", by_hand)
                 if (aside := file.with_name(event + _ASIDE)).exists():
                     raise LinkError(f"{aside} is in the way.", "Move it or delete it, and try again.")
                 file.rename(aside)
@@ -63,8 +67,7 @@ class Hooks(NamedTuple):
                     self._mirror()
                 except OSError:  # Windows lets few users make links.
                     aside.rename(file)
-                    hint = f"Add a line to it that runs: lnk hook {event}"
-                    raise LinkError(f"{file} is not a shell script, and cannot be set aside here.", hint) from None
+                    raise LinkError(f"{file} is not a shell script, and cannot be set aside here.", by_hand) from None
             file.touch(0o755)
             content, start = _OWN_FILE, _SHELL.match(_OWN_FILE)
         at = start.end() if start else 0
@@ -72,9 +75,10 @@ class Hooks(NamedTuple):
 
     def remove(self, event: str) -> None:
         for file in self._places(event):
-            if self._lines(event) not in (content := _read(file)):
+            rest, found = self._ours(event).subn(b"", _read(file))
+            if not found:
                 continue
-            if (rest := content.replace(self._lines(event), b"")) != _OWN_FILE:
+            if rest.split() != _OWN_FILE.split():
                 file.write_bytes(rest)
             elif (aside := self.folder / (event + _ASIDE)).is_symlink() or aside.exists():
                 aside.replace(file)
@@ -99,6 +103,10 @@ class Hooks(NamedTuple):
     def _places(self, event: str) -> list[Path]:
         """The pre-commit framework renames a hook that it finds, and keeps running it."""
         return [self.folder / event, self.folder / f"{event}.legacy"]
+
+    def _ours(self, event: str) -> re.Pattern[bytes]:
+        """Our lines, whatever an editor has made of their ends."""
+        return re.compile(b"".join(re.escape(line) + rb"\r?(?:\n|\Z)" for line in self._lines(event).splitlines()))
 
     def _lines(self, event: str) -> bytes:
         return (

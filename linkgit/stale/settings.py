@@ -42,7 +42,7 @@ def check_variables(code: Code, references: Sequence[Reference]) -> list[Outcome
                 and (found := definitions_in(change.path, data, name))
             ):
                 outcomes[name] = fate_of(code, Place(change.path, found[0].name), name)
-        missing -= outcomes.keys()
+        missing.difference_update(outcomes)
     return [outcomes.get(it.name) or code.never_had(it.name) for it in references]
 
 

@@ -55,6 +55,7 @@ _IN_PROSE = {
         r"\**(?=((?:@?[\w-]{1,40}/)?[A-Za-z][\w-]{2,40})\b(?![./]\w))"
     ),
 }
+_GO_MODULE = re.compile(r"(?<![\w./@-])[a-z][a-z\d.-]{1,40}\.[a-z]{2,4}(?:/[\w.-]{0,60}\w){1,4}(?![\w/])")
 _TWO_WORD_NAME = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+\b")  # Such as "React Query".
 _COMMAND_IN_PROSE = re.compile(
     r"(?<![\w/-])(?:(?:npm|pnpm|yarn|bun|uv|poetry|pipenv|pdm)(?: run [\w:.-]*\w| [\w:-]*\w)"
@@ -100,7 +101,8 @@ def _in_prose(text: str) -> Iterator[Reference]:
         loose += [
             Reference(kind, it[it.lastindex or 0], 0, it.start(it.lastindex or 0)) for it in pattern.finditer(text)
         ]
-    loose += [Reference("dependency", it[0], 0, it.start()) for it in _TWO_WORD_NAME.finditer(text)]
+    for pattern in (_TWO_WORD_NAME, _GO_MODULE):
+        loose += [Reference("dependency", it[0], 0, it.start()) for it in pattern.finditer(text)]
     for command in _COMMAND_IN_PROSE.finditer(text):
         loose += [it._replace(column=it.column + command.start()) for it in needs_of(command[0])[0]]
     yield from (it._replace(is_loose=True) for it in loose)

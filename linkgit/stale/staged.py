@@ -52,8 +52,9 @@ class Touched:
             or any(place in text for place in self._places)
         )
 
-    def reaches(self, path: str) -> bool:
-        return any(f"{it}/".startswith(f"{path}/") for it in self.paths)
+    def concerns(self, text: str, anchored_at: list[str]) -> bool:
+        is_reached = any(f"{it}/".startswith(f"{path}/") for path in anchored_at for it in self.paths)
+        return is_reached or self.is_named_in(text)
 
     def has_anchor(self, written: str) -> bool:
         return any(

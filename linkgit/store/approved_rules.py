@@ -23,6 +23,9 @@ class ApprovedRules:
     def __init__(self, workspace: Workspace) -> None:
         self._folder = workspace.root / APPROVED_RULES
 
+    def ids(self) -> list[str]:
+        return list(self._records)
+
     def owner(self, memory: Memory) -> str:
         """The id under which the memory's rules are recorded. A page rewritten without its id is known by its name."""
         if memory.id in self._records:

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, cast
 
 from pygit2 import Oid, Repository
 
@@ -27,19 +27,27 @@ _HEAD = "history/HEAD"
 _PACK = re.compile(r"history/pack-[0-9a-f]{40}\.(?:pack|idx)")
 
 
+class Written(NamedTuple):
+    path: Path
+    file_count: int  # Of the workspace's own.
+    left_out: dict[str, str]  # Paths, each with the reason.
+
+
 def archives(workspace: Workspace) -> list[Path]:
     """Newest first."""
     found = (workspace.root / BACKUPS).glob(f"*{SUFFIX}")
     return sorted(found, key=lambda it: (it.name[:16], it.stat().st_mtime), reverse=True)
 
 
-def write_archive(workspace: Workspace, label: str, folders: list[str]) -> tuple[Path, int]:
-    """Returns the archive and how many files of the workspace it holds. The caller holds the write lock."""
+def write_archive(workspace: Workspace, label: str, folders: list[str]) -> Written:
+    """The caller holds the write lock."""
     home = workspace.root / BACKUPS
     home.mkdir(mode=0o700, exist_ok=True)
     stamp = re.sub("[-:]", "", dates.now())
     label = free_name(label, taken=lambda name: (home / f"{stamp}-{name}{SUFFIX}").exists())
-    files = {path: workspace.root / path for folder in folders for path in _plain_files(workspace.root, f"{folder}/")}
+    left_out: dict[str, str] = {}
+    found = (path for folder in folders for path in _plain_files(workspace.root, f"{folder}/", left_out))
+    files = {path: workspace.root / path for path in found}
     scratch = workspace.state / "scratch"
     remove(scratch)
     try:
@@ -55,15 +63,19 @@ def write_archive(workspace: Workspace, label: str, folders: list[str]) -> tuple
     finally:
         remove(scratch)
     flush_folder(home)
-    return path, len(files)
+    return Written(path, len(files), left_out)
 
 
-def _plain_files(root: Path, folder: str) -> Iterator[str]:
+def _plain_files(root: Path, folder: str, left_out: dict[str, str]) -> Iterator[str]:
     with suppress(FileNotFoundError, NotADirectoryError):
         for entry in sorted(os.scandir(root / folder), key=lambda entry: entry.name):
-            if entry.is_dir(follow_symlinks=False):
-                yield from _plain_files(root, f"{folder}{entry.name}/")
-            elif entry.is_file(follow_symlinks=False):
+            if not entry.is_dir(follow_symlinks=False) and not entry.is_file(follow_symlinks=False):
+                left_out[folder + entry.name] = "it is a link or a special file"
+            elif not os.access(entry, os.R_OK):
+                left_out[folder + entry.name] = "you may not read it"
+            elif entry.is_dir():
+                yield from _plain_files(root, f"{folder}{entry.name}/", left_out)
+            else:
                 yield folder + entry.name
 
 
@@ -94,12 +106,20 @@ class Archive(NamedTuple):
     skipped: list[str]
 
     def read(self, path: str) -> bytes:
-        return self.tar.extractfile(self.members[path]).read()  # type: ignore[union-attr]
+        return self._open(path).read()
+
+    def holds(self, path: str, file: Path) -> bool:
+        """Whether its version of a file is the same as the one on disk."""
+        with file.open("rb") as present, self._open(path) as stored:
+            while (block := stored.read(1 << 20)) == present.read(1 << 20):
+                if not block:
+                    return True
+        return False
 
     def copy(self, path: str, target: Path, *, scratch: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with (scratch / "copy.tmp").open("wb") as output:
-            shutil.copyfileobj(self.tar.extractfile(self.members[path]), output)  # type: ignore[arg-type]
+            shutil.copyfileobj(self._open(path), output)
             output.flush()
             os.fsync(output.fileno())
         (scratch / "copy.tmp").replace(target)
@@ -113,6 +133,9 @@ class Archive(NamedTuple):
             for path in sorted(filter(_PACK.fullmatch, self.members), reverse=True):
                 self.copy(path, Path(repo.path, "objects", "pack", path.rpartition("/")[2]), scratch=scratch)
         return Oid(hex=head) if head in repo else None
+
+    def _open(self, path: str) -> IO[bytes]:
+        return cast(IO[bytes], self.tar.extractfile(self.members[path]))  # Every member is a plain file.
 
 
 @contextmanager

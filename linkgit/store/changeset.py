@@ -1,12 +1,13 @@
 """Edits gathered until they are published as one commit."""
 
-from pathlib import Path
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
 
 from pygit2 import Oid, Repository
 
 from linkgit.errors import LinkError
 from linkgit.store import git
-from linkgit.store.files import blob_id, replace_file
+from linkgit.store.files import blob_id, linked_folder, replace_file
 from linkgit.store.layout import is_committed
 from linkgit.store.message import Message
 from linkgit.store.publish import publish
@@ -53,6 +54,7 @@ class Changeset:
         changes = [it for it in wanted if not it.before == it.after == git.blob_at(head, it.path)]
 
         self._refuse_twins()
+        self._refuse_linked_folders(path for path, before, after in changes if after not in (None, before))
 
         # Text that moves between a local file and a page is written in its new place before it leaves the old.
         for path, blob in local.items():
@@ -66,6 +68,12 @@ class Changeset:
             (self.workspace.root / path).unlink()
         self.discard()
         return [*(change.path for change in changes), *local]
+
+    def _refuse_linked_folders(self, paths: Iterable[str]) -> None:
+        """No read would find a page that was written through one."""
+        for folder in {folder for path in paths for folder in PurePosixPath(path).parents[:-2]}:
+            if (self.workspace.root / folder).is_symlink():
+                raise linked_folder(self.workspace.root / folder)
 
     def discard(self) -> None:
         for held in self._contents.values():

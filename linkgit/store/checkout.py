@@ -16,13 +16,13 @@ class Checkout(NamedTuple):
     def around(cls, folder: str | os.PathLike[str]) -> "Checkout | None":
         """The folder need not exist yet."""
         with suppress(OSError, ValueError, RuntimeError):
-            start = Path(folder).expanduser().resolve()
+            start = Path(os.path.expanduser(folder)).resolve()
             return next((cls(path) for path in (start, *start.parents) if (path / ".git").exists()), None)
         return None
 
     @classmethod
     def required(cls, folder: str | os.PathLike[str]) -> "Checkout":
-        if os.path.isdir(os.path.expanduser(folder)) and (found := cls.around(folder)):
+        if os.path.isdir(os.path.expanduser(folder or ".")) and (found := cls.around(folder)):
             return found
         hint = "Run this inside the code repository, or pass --repo FOLDER."
         raise CannotCheck(f"{os.path.abspath(folder)} is not in a git repository.", hint)
@@ -55,7 +55,7 @@ class Checkout(NamedTuple):
 
     def place_of(self, folder: str) -> str:
         """The path of a folder from the root, "" being the root."""
-        return "/".join(Path(folder).expanduser().resolve().relative_to(self.top).parts)
+        return "/".join(Path(os.path.expanduser(folder)).resolve().relative_to(self.top).parts)
 
     def changed_since(self, moment_ns: int, paths: Iterable[str]) -> bool:
         for path in paths:

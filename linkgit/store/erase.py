@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -159,10 +160,12 @@ def _scrub_files(workspace: Workspace, scrubber: Scrubber) -> dict[str, str]:
 
 def _files(workspace: Workspace) -> list[str]:
     found = []
-    for folder, inner, names in os.walk(workspace.root):
+    wiki = workspace.root / "wiki"
+    for folder, inner, names in chain(os.walk(workspace.root), os.walk(wiki) if wiki.is_symlink() else ()):
         inner[:] = [name for name in inner if name not in (".git", workspace.state.name, workspace.cache.name)]
         place = "".join(f"{part}/" for part in Path(folder).relative_to(workspace.root).parts)
-        found += [place + name for name in names]
+        links = [name for name in inner if place and Path(folder, name).is_symlink()]  # Reported as not checked.
+        found += [place + name for name in names + links]
     return sorted(found)
 
 

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from linkgit.errors import LinkError
+
 MAX_FILE_BYTES = 50 * 1024 * 1024
 _READER_SECONDS = 10
 
@@ -22,6 +24,8 @@ def read_file(path: Path) -> bytes | None:
     """The file's bytes, or None if it is missing. Raises OSError for one that linkgit will not read."""
     try:
         found = path.lstat()
+        if stat.S_ISDIR(found.st_mode):
+            raise OSError(0, "it is a folder" if os.access(path, os.R_OK) else "you may not read it", str(path))
         if not stat.S_ISREG(found.st_mode):
             raise OSError(0, "it is a link or a special file, not a plain one", str(path))
         if found.st_size > MAX_FILE_BYTES:
@@ -63,6 +67,11 @@ def flush_folder(folder: Path) -> None:
 def stays_inside(root: Path, path: str) -> bool:
     """False if a symbolic link on the way leads out of `root`."""
     return (root / path).resolve().is_relative_to(root)
+
+
+def linked_folder(folder: Path) -> LinkError:
+    hint = "Put the folder itself in its place. To keep pages elsewhere, move the whole workspace and link to that."
+    return LinkError(f"{folder} is a symbolic link, and git does not follow those.", hint)
 
 
 def patiently(step: Callable[[], object]) -> None:

@@ -115,6 +115,11 @@ class Index:
         rows = self._db.execute("SELECT row FROM records WHERE instr(record, ?)", (json.dumps(name),)).fetchall()
         return self.load(row for (row,) in rows)
 
+    def successors(self) -> list[Memory]:
+        """Those that supersede another."""
+        query = f"SELECT row FROM records WHERE json_extract(record, '$[{Memory._fields.index('supersedes')}]') != ''"
+        return self.load(row for (row,) in self._db.execute(query).fetchall())
+
     def paths(self, where: Filter) -> list[str]:
         return [path for (path,) in self._select("path", where)]
 

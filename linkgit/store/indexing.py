@@ -19,7 +19,7 @@ from linkgit.memory.words import terms
 from linkgit.store.approved_rules import ApprovedRules
 from linkgit.store.files import blob_id, read_file
 from linkgit.store.graph_indexing import GraphIndexer
-from linkgit.store.layout import is_in_graph, is_memory
+from linkgit.store.layout import is_committed, is_in_graph, is_memory
 from linkgit.store.patterns import scanner
 from linkgit.store.scan import spelled_out, stamp_of
 from linkgit.store.spelling import Files
@@ -82,7 +82,7 @@ class Indexer:
             memory = self._read(path, data) if data is not None else unreadable(path, failure) if failure else None
             if memory:
                 self._add(memory)
-        if is_in_graph(path):
+        if is_in_graph(path) or not is_committed(path):  # Or a link to a folder.
             self._graph.put(path, data, memory, failure)
 
     def _read(self, path: str, data: bytes) -> Memory:

@@ -11,9 +11,11 @@ def find_root(target: "str | os.PathLike[str] | None" = None) -> str:
     if not target:
         if os.path.exists(MARKER):
             return os.getcwd()
-        target = os.environ.get("LINK_WORKSPACE") or os.path.join(
-            os.path.expanduser("~"), os.path.expanduser(configured("workspace", "link"))
-        )
+        if target := os.environ.get("LINK_WORKSPACE"):
+            target = os.path.expandvars(target)  # Agents' JSON settings pass it on as written.
+        else:
+            written = os.path.expandvars(configured("workspace").strip() or "link")
+            target = os.path.join(os.path.expanduser("~"), os.path.expanduser(written))
     root = os.path.realpath(os.path.expanduser(target))
     parent, name = os.path.split(root)
     return parent if name == "wiki" and os.path.exists(os.path.join(parent, MARKER)) else root

@@ -11,7 +11,8 @@ Stamps = dict[str, int]  # For each path, a number that changes whenever the fil
 
 
 def scan(root: Path) -> Stamps:
-    """A stamp for each file that linkgit commits, and each in the local inbox. Links to folders are not followed."""
+    """A stamp for each file that linkgit commits, and each in the local inbox. Links to folders are listed too,
+    so that they can be reported, and are not followed."""
     stamps = {name: stamp for name in ROOT_FILES if (stamp := stamp_of(root / name))}
     folders = [LOCAL_INBOX, "wiki/"]
     while folders:
@@ -24,7 +25,7 @@ def scan(root: Path) -> Stamps:
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(f"{folder}{name}/")
-                elif (name[-3:] == ".md" and not is_top) or is_committed(folder + name):
+                elif (name[-3:] == ".md" and not is_top) or is_committed(folder + name) or entry.is_dir():
                     try:
                         stamps[folder + name] = _stamp(entry.stat(follow_symlinks=False))
                     except OSError:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from linkgit.errors import LinkError
-from linkgit.store.files import remove
+from linkgit.store.files import linked_folder, remove
 from linkgit.store.layout import MARKER, MEMORIES, TOMBSTONES
 from linkgit.store.location import find_root
 from linkgit.store.scan import stamp_of
@@ -50,6 +50,8 @@ class Workspace(NamedTuple):
             if not self.is_default() and self.root.parent == Path.cwd():
                 hint = f'If "{self.root.name}" was part of your text, put the text in quotes. {hint}'
             raise LinkError(f"There is no workspace at {self.root}.", hint)
+        if os.path.islink(self.root / MEMORIES):
+            raise linked_folder(self.root / MEMORIES)
 
     def marker(self) -> dict[str, Any]:
         try:

@@ -1,6 +1,7 @@
 """A static copy of the wiki that opens from disk."""
 
 import json
+import os
 import re
 import shutil
 import tempfile
@@ -21,7 +22,7 @@ _STATIC = ("style.css", "icon.svg", "theme.js", "drawing.js", "snapshot.js")
 
 def snapshot(workspace: Workspace, output: str, *, title: str = "", force: bool = False, **wanted: bool) -> Result:
     """`wanted` are the options of `publishable`. It is built aside, and replaces only a snapshot's files."""
-    folder = Path(output).expanduser().resolve()
+    folder = Path(os.path.expanduser(output)).resolve()
     if folder.is_relative_to(workspace.root / "wiki") or workspace.root.is_relative_to(folder):
         raise LinkError(f"{folder} overlaps the wiki.", "Name another folder with --output.")
     if folder.exists() and any(folder.iterdir()):

@@ -18,6 +18,7 @@ from linkgit.memory.values import Value
 
 _CHEZMOI_SCHEMA = "chezmoi-documentation-graph-export/v1"
 _TEXT_KEYS = ("markdown", "content", "text", "body")
+_TARGET_KEYS = ("target", "target_id", "to")
 
 
 class Document(NamedTuple):
@@ -28,6 +29,7 @@ class Document(NamedTuple):
     url: str = ""
     related: tuple[str, ...] = ()  # The parts that it refers to.
     fields: Mapping[str, Value] = {}  # For its page's frontmatter.
+    left_out: str = ""  # What in its file gave no text.
 
 
 def fenced(text: str) -> str:
@@ -74,7 +76,9 @@ def _pdf(name: str, data: bytes) -> list[Document]:
     if not any(texts):
         raise LinkError("The PDF holds no text; it may be a scan.", "Run OCR on it first.")
     pages = (f"## Page {number}\n\n{fenced(text)}" for number, text in enumerate(texts, 1) if text)
-    return [Document(title or PurePosixPath(name).stem, "\n\n".join(pages))]
+    blank = texts.count("")
+    left_out = f"{blank} of its {len(texts)} pages hold no text; they may be scans." if blank else ""
+    return [Document(title or PurePosixPath(name).stem, "\n\n".join(pages), left_out=left_out)]
 
 
 def _jsonl(name: str, data: bytes) -> list[Document]:
@@ -82,9 +86,17 @@ def _jsonl(name: str, data: bytes) -> list[Document]:
     records = list(_records(data))
     if any(it.get("schema") == _CHEZMOI_SCHEMA for it in records[:1]):
         return _by_group(name, data)
+    hint = f"Each line needs one of: {', '.join(_TEXT_KEYS)}."
     if not (documents := _documents(records)):
-        raise LinkError("No record in it has a text.", f"Each line needs one of: {', '.join(_TEXT_KEYS)}.")
+        raise LinkError("No record in it has a text.", hint)
+    pages = [it for it in records if it and _is_page(it) and it.keys().isdisjoint(_TARGET_KEYS)]
+    if textless := sum(not any(map(it.get, _TEXT_KEYS)) for it in pages):
+        documents[0] = documents[0]._replace(left_out=f"No text was found in {textless:,} of its records. {hint}")
     return documents
+
+
+def _is_page(record: dict[str, Any]) -> bool:
+    return bool(record.get("record_type", "page") == "page")
 
 
 def _by_group(name: str, data: bytes) -> list[Document]:
@@ -126,10 +138,10 @@ def _documents(records: list[dict[str, Any]]) -> list[Document]:
 
     related = defaultdict(list)
     for it in records:
-        related[first(it, "source", "source_id", "from")].append(first(it, "target", "target_id", "to"))
+        related[first(it, "source", "source_id", "from")].append(first(it, *_TARGET_KEYS))
     documents = []
     for number, it in enumerate(records, 1):
-        if it.get("record_type", "page") == "page" and (text := tidy(first(it, *_TEXT_KEYS) or _structured(it))):
+        if _is_page(it) and (text := tidy(first(it, *_TEXT_KEYS) or _structured(it))):
             title, url = first(it, "title", "name") or f"Record {number}", first(it, "canonical_url", "url")
             part, place = first(it, "id") or url or title, it.get("navigation_path")
             group = " / ".join(map(str, place[:2])) if isinstance(place, list) else first(it, "group")
@@ -153,5 +165,6 @@ ADAPTERS: dict[str, Callable[[str, bytes], list[Document]]] = {
     "jsonl": _jsonl,
     "chezmoi-docs-graph-v1": _by_group,
 }
-BY_SUFFIX = {".md": "markdown", ".markdown": "markdown", ".pdf": "pdf", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+BY_SUFFIX = {".pdf": "pdf", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+BY_SUFFIX |= dict.fromkeys((".md", ".markdown", ".mdx"), "markdown")
 BY_SUFFIX |= dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".org"), "text")

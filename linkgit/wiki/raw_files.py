@@ -30,11 +30,11 @@ def looks_like_credentials(path: str) -> bool:
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    """In order. Hidden ones are passed over, and links to folders are listed, not followed."""
+    """In order. Hidden ones are passed over, and a folder that is a link or unreadable is listed as a file."""
     for parent, folders, names in os.walk(folder):
-        linked = [name for name in folders if os.path.islink(os.path.join(parent, name))]
+        closed = [it for it in folders if Path(parent, it).is_symlink() or not os.access(Path(parent, it), os.R_OK)]
         folders[:] = sorted(name for name in folders if name[0] != ".")
-        yield from (Path(parent, name) for name in sorted(names + linked) if name[0] != ".")
+        yield from (Path(parent, name) for name in sorted(names + closed) if name[0] != ".")
 
 
 def sources_in(workspace: Workspace, folder: Path) -> list[str]:
