@@ -260,9 +260,14 @@ def test_a_rule_whose_page_comes_back_by_hand_acts_at_once(hook, lnk, ruled, hom
 
 
 def test_a_write_rule_covers_removing_a_folder_above_it(hook, ruled, repo):
-    repo.write({"db/migrations/1.sql": "", "build/a": ""})
+    repo.write({"db/migrations/1.sql": "", "db/seeds/a.txt": "", "build/a": ""})
+    repo.remember("Seeds are generated.", enforce=["deny write: db/seeds/*.rb"])
     expected = {
         "rm -rf db": "deny",
+        "git -C db rm -r .": "deny",
+        "mv -t old db": "deny",
+        "rm -r db/seeds": "deny",
+        "rm db/seeds/a.txt": "",
         "git mv db old": "deny",
         "rm -rf build": "",
         "cp build/a db": "",

@@ -135,10 +135,11 @@ def test_a_file_too_large_to_commit_is_restored_all_the_same(lnk, home):
 
 def test_the_preview_names_notes_and_other_files_too(lnk):
     lnk("init")
-    plan, _ = lnk.note("plan.txt", "one"), lnk.note("same.txt", "one")
+    plan, gone, _ = (lnk.note(name, "one") for name in ("plan.txt", "gone.txt", "same.txt"))
     name = lnk("backup")["name"]
     note = lnk("add", "Design", "--content", "A week of work")["path"]
     plan.write_text("two")
+    gone.unlink()
     preview = lnk("restore-backup", name)
-    assert (preview["changed"], preview["removed"]) == (["wiki/plan.txt"], [note])
+    assert [preview[key] for key in ("added", "changed", "removed")] == [["wiki/gone.txt"], ["wiki/plan.txt"], [note]]
     assert "There is no backup" in lnk.run("restore-backup", "~nobody-at-all.tar.gz", code=1).stderr

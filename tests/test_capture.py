@@ -370,3 +370,9 @@ def test_a_conversation_belongs_to_where_it_took_place(workspace, repo, home):
 )
 def test_a_reply_is_left_out_however_its_speaker_is_marked(layout):
     assert turns_of(layout.format("Always use uv.", "Never use tabs.")) == ["Always use uv."]
+
+
+@pytest.mark.parametrize("line", ["- LLM: Claude Sonnet", "Model: gpt-4", "## Windsurf", "● A point\n> A quote"])
+def test_one_line_that_looks_like_a_speaker_loses_no_notes(line):
+    kept = "\n".join(turns_of(f"Always use uv.\n{line}\nNever use tabs."))
+    assert "Always use uv." in kept and "Never use tabs." in kept

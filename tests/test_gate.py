@@ -61,7 +61,7 @@ def test_tokens_are_found_whole_in_prose(prefix, length):
                 "Staging password:\n\n```\n{}\n```",
                 "## Password\r\n\r\n`{}`\r\n",
                 "| user | password | note |\n|---|---|---|\n| ops | ask | |\n| admin | `{}` | old |",
-                "user,password\nadmin,{}\n",
+                'note,user,password\nshort,row\n"x, y",admin,{}\n',
             )
         ),
         f"STRIPE_KEY={'9f8e7d6c' * 4}",
@@ -90,6 +90,9 @@ def test_other_secrets_are_found(text):
         "The password is required, and the secret is stored in the vault.",
         "password: see 1Password",
         "password:\n  secretKeyRef:\n    name: db1",
+        "## Reset password\n\n![screenshot](img/reset2.png)",
+        "The commit that fixed the password\n`a1b2c3d`",
+        "| Reset password | Design token |\n|-|-|\n| v2.3.1-rc1 | --spacing-large-2xl |\n| 2026Q3 | |",
         "if not password:\n    fail(401)",
         "| service | password |\n|---|---|\n| db | $DB_PASSWORD |\n| mail | 1Password |\n\nrelease2026x9",
         "| model | max token |\n|---|---|\n| small | 128k |",

@@ -166,6 +166,7 @@ def test_a_teammates_compiled_memory_is_guarded_too(shop, home):
     shop.commit()
     shop.write({"pay.py": PAY.replace("5", "50")})
     shop.git("add", "-A")
+    shop.write({".link": None})  # What is staged counts.
     for workspace in (shop.workspace, Workspace(home / "none")):
         assert [it["place"] for it in broken_by_commit(workspace, str(shop.top))["broken"]].count("memory charges") == 1
 

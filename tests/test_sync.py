@@ -466,3 +466,11 @@ def test_two_replacements_of_one_memory_are_raised_whatever_their_words(pair):
     settle(a, b)
     [item] = a("memory-inbox")["items"]
     assert {item["name"], item["contradicts"]} == {"every-read-goes-to-the-database", "varnish-fronts-the-site"}
+
+
+def test_a_password_added_to_a_table_in_a_later_commit_is_held_back(machine):
+    one = machine("one")
+    note = one.note("logins.md", "| Site | Password |\n|-|-|\n| a | ask ops |\n")
+    one("remember", "Seals sleep at dusk")
+    note.write_text(note.read_text() + "| b | Hx7kq92Lmz |\n")
+    assert "logins.md:4" in one.run("sync", code=1).stderr

@@ -47,7 +47,7 @@ _SPEAKER = re.compile(
         who="|".join((*_PERSON, _OTHERS)), icon=r"(?:[^\w\x00-\x7f]{1,4} ?)?", aside=r"(?: \([^()\n]{1,40}\))?"
     )
 )
-_REPLY_MARK = re.compile(r"(?m)^[⏺●✦] ")  # Of a terminal agent, which puts > before what was typed.
+_SURELY_A_REPLY = re.compile(r"(?i).*assistant|github copilot|chatgpt|claude|codex|gemini")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<! \.)\s+")
 QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']{2,}'(?!\w)")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
@@ -62,17 +62,16 @@ def without_controls(text: str) -> str:
 def turns_of(notes: str) -> list[str]:
     """The person's turns in text that names its speakers. Notes that name none are all theirs."""
     notes = _OUR_OWN.sub("", notes)
-    if _REPLY_MARK.search(notes) and re.search(r"(?m)^(?:⏺|[>❯]) ", notes):
-        notes = re.sub(r"(?m)^[>❯] ", "User: ", _REPLY_MARK.sub("Assistant: ", notes))
-    speakers = list(_SPEAKER.finditer(notes))
-    if not speakers:
-        return _sections(notes)
-    ends = [speaker.start() for speaker in speakers[1:]] + [len(notes)]
-    return [
-        notes[speaker.end() : end].strip()
-        for speaker, end in zip(speakers, ends, strict=True)
-        if (speaker["heading"] or speaker["label"]).lower() in _PERSON
-    ]
+    if re.search(r"(?m)^[⏺✦] |^ *⎿", notes):  # Copied from a terminal agent, which puts > before what was typed.
+        notes = re.sub(r"(?m)^[>❯] ", "User: ", re.sub(r"(?m)^[⏺✦●] ", "Assistant: ", notes))
+    labels = list(_SPEAKER.finditer(notes))
+    speakers = [(label["heading"] or label["label"]).lower() for label in labels]
+    if not any(speaker in _PERSON for speaker in speakers):  # "Model: gpt-4" alone makes no conversation.
+        replies = (label for label, who in zip(labels, speakers, strict=True) if _SURELY_A_REPLY.fullmatch(who))
+        return _sections(notes[: next((reply.start() for reply in replies), None)])
+    ends = [label.start() for label in labels[1:]] + [len(notes)]
+    turns = zip(labels, speakers, ends, strict=True)
+    return [notes[label.end() : end].strip() for label, speaker, end in turns if speaker in _PERSON]
 
 
 def own_lines(turn: str) -> Iterator[list[str]]:

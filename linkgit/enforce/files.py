@@ -26,7 +26,11 @@ def accesses(commands: list[Command], folder: str) -> Iterator[Access]:
     for command in commands:
         if command.words[:1] in (["cd"], ["pushd"]):
             folder = absolute(command.words[-1] if command.words[1:] else "~", folder)
-        yield from ((kind, path) for kind, name in _named_by(command) for path in expanded(name, folder))
+        place, words = folder, command.words
+        if words[:2] == ["git", "-C"] and words[2:]:
+            place, words = absolute(words[2], folder), ["git", *words[3:]]
+        yield from ((kind, path) for kind, name in _redirections(command) for path in expanded(name, folder))
+        yield from ((kind, path) for kind, name in _named_by(words) for path in expanded(name, place))
 
 
 def expanded(name: str, folder: str) -> Iterator[str]:
@@ -55,11 +59,15 @@ def covers(pattern: str, path: str) -> bool:
 
 
 def covers_inside(pattern: str, folder: str) -> bool:
-    """Whether a folder holds the place that a pattern names before its first wildcard: `db` for `db/migrate/*.rb`."""
+    """Whether a folder is or holds the place that a pattern names before its wildcards: `db` for `db/migrate/*.rb`."""
     place = re.sub(r"/?[^/]*[*?{].*", "", os.path.expanduser(pattern).replace("\\", "/"))
     parts = list(filter(None, place.split("/")))
-    inner = (os.path.join(folder, *parts[start:]) for start in range(len(parts)))
-    return any(os.path.lexists(path) and covers(place, path) for path in inner)
+    inner = (os.path.join(folder, *parts[start:]) for start in range(len(parts) + 1 if parts else 0))
+    return os.path.isdir(folder) and any(os.path.lexists(path) and _is_place(place, path) for path in inner)
+
+
+def _is_place(place: str, path: str) -> bool:
+    return covers(place, path) and not covers(place, os.path.dirname(path))
 
 
 def _as_expression(token: str) -> str:
@@ -78,11 +86,16 @@ def _within_repository(path: str) -> str:
     return path
 
 
-def _named_by(command: Command) -> Iterator[Access]:
+def _redirections(command: Command) -> Iterator[Access]:
     yield from (("read", name) for name in command.reads)
     yield from (("write", name) for name in command.writes if not name.isdigit())
-    program, *arguments = command.words or [""]
+
+
+def _named_by(words: list[str]) -> Iterator[Access]:
+    program, *arguments = words or [""]
     names = [word.removeprefix("@") for word in arguments if word and not word.startswith("-")]
+    if program in ("mv", "cp") and "-t" in arguments:  # The target comes first.
+        names = [*names[1:], *names[:1]]
     yield from (("remove", name) for name in _removed_by(program, names))
     if program == "git" and names[:1] in (["rm"], ["mv"], ["restore"], ["checkout"]):
         yield from (("write", name) for name in names[1:])

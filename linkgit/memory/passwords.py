@@ -14,11 +14,6 @@ _ASSIGNMENT = (
     r"(?:(?P<quote>[\"'`])(?P<quoted>[^\"'`\n]{4,256})(?P=quote)|[\"'`]?(?P<bare>[^\s\"'`]{4,256}))"
 )
 _NEARBY = rf"(?i)(?:{_NAME}|credentials?)(?![a-z])(?=((?:[^.\n]|\.\S){{1,100}}))"
-_LABEL = (
-    r"(?i)(?:(?P<password>pass(?:word|wd|phrase)|(?<![a-z])pwd)|secret|token|(?:api|access|secret|license)[_ -]?key)"
-    r"(?: (?:for|of|to|on)(?: [\w.@-]{1,40}){1,8})?(?: is)?[\s:*`\"]{0,40}$"
-)
-_LONE_VALUE = r"\s{0,20}(?:(?:```|~~~)\w{0,20}\s{1,20})?(?:[>*-] )?[`\"']?([^\s`\"']{6,256})[`\"']?[ \r]{0,9}(?![^\n])"
 # Where the place alone says that a value is a secret: words of which one must be present, and the pattern.
 _PLACES = (
     (("bearer", "basic", "authorization"), r"(?:\b[Bb]earer|\bBasic|(?i:authorization): \w{1,20}) ([\w.~+/=-]{20,})"),
@@ -58,18 +53,13 @@ _WORD = (
 
 def secrets_in_prose(text: str) -> Iterator[tuple[int, int, str]]:
     """Start, end and label. Most lines have no cue, and most texts compile none of the patterns."""
-    at = table_end = 0
+    at = 0
     for line in text.split("\n"):
-        next_at = at + len(line) + 1
         if _ANY_CUE.search(lowered := line.lower()):
             yield from ((at + start, at + end, label) for start, end, label in _in_line(line, lowered))
-            yield from _below_label(line, text, next_at)
-            if at >= table_end:
-                in_columns, table_end = _below_header(line, text, next_at)
-                yield from in_columns
-        at = next_at
+        at += len(line) + 1
     for match in re.finditer(_AWS_SECRET, text):
-        if _looks_random(match[0], runs=12) and len(re.findall(r"[A-Z]", match[0])) >= 9:
+        if looks_random(match[0], runs=12) and len(re.findall(r"[A-Z]", match[0])) >= 9:
             yield *match.span(), "AWS secret key"
 
 
@@ -81,44 +71,12 @@ def _in_line(text: str, lowered: str) -> Iterator[tuple[int, int, str]]:
             yield *match.span("quoted" if match["quoted"] else "bare"), _label(match)
         for match in re.finditer(_NEARBY, text):
             for word in re.finditer(r"[^\s\"'`<>|,;=()]{8,}", match[2]):
-                if _looks_random(word[0].strip("*:."), runs=6) and not is_placeholder(word[0]):
+                if looks_random(word[0].strip("*:."), runs=6) and not is_placeholder(word[0]):
                     yield match.start(2) + word.start(), match.start(2) + word.end(), _label(match)
     for cues, pattern in _PLACES:
         for match in re.finditer(pattern, text) if any(cue in lowered for cue in cues) else ():
             if not is_placeholder(match[1]) and not is_wording(match[1]):
                 yield *match.span(1), "Credential"
-
-
-def _below_label(line: str, text: str, at: int) -> Iterator[tuple[int, int, str]]:
-    """A value that stands alone under "Staging password:", perhaps in a fence."""
-    label = re.search(_LABEL, line[-200:])
-    if label and (value := re.compile(_LONE_VALUE).match(text, at)) and _stands_for_itself(value[1], label):
-        yield *value.span(1), _label(label)
-
-
-def _below_header(line: str, text: str, at: int) -> tuple[list[tuple[int, int, str]], int]:
-    """The values in the secret columns of a table or a CSV file, and where it ends."""
-    separator = next((char for char in "|\t," if char in line), "") if len(line) < 500 else ""
-    cells = line.split(separator) if separator else []
-    labels = {n: label for n, cell in enumerate(cells) if len(cell.split()) < 4 and (label := re.search(_LABEL, cell))}
-    found = []
-    for row in re.compile(r".*\n?").finditer(text, at) if labels else ():
-        if len(values := row[0].split(separator)) != len(cells):
-            break
-        for column, label in labels.items():
-            start, value = at + len(separator.join([*values[:column], ""])), values[column].strip(' \r\n`*"')
-            if _stands_for_itself(value, label):
-                start += values[column].index(value)
-                found.append((start, start + len(value), _label(label)))
-        at = row.end()
-    return found, at
-
-
-def _stands_for_itself(value: str, label: re.Match[str]) -> bool:
-    """With its label on another line, a value must look the part: one long word, of letters and digits."""
-    is_mixed = re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])\S+", value[:257])
-    is_long = (6 if label["password"] else 16) <= len(value) <= 256
-    return bool(is_mixed) and is_long and not is_placeholder(value) and not is_wording(value)
 
 
 def is_placeholder(value: str) -> bool:
@@ -142,7 +100,7 @@ def _assigns_secret(match: re.Match[str]) -> bool:
         return False
     is_literal = match["verb"] == "=" or bool(match["quote"])
     if match["password"] and match["password"].lower() == "pass" and not is_literal:
-        return _looks_random(value, runs=4)  # "Tests pass: 120ms" is no password.
+        return looks_random(value, runs=4)  # "Tests pass: 120ms" is no password.
     if match["password"]:
         is_word_and_year = re.fullmatch(r"[A-Z][a-z]+[_.-]\d{2,4}", value)
         return len(value) >= 4 if is_literal else len(value) >= 6 and (bool(is_word_and_year) or not is_wording(value))
@@ -150,7 +108,7 @@ def _assigns_secret(match: re.Match[str]) -> bool:
     return len(value) >= shortest and " " not in value and not is_wording(value)
 
 
-def _looks_random(value: str, *, runs: int) -> bool:
+def looks_random(value: str, *, runs: int) -> bool:
     """Random text changes between capitals, small letters and digits far more often than a path or a name."""
     changes = len(re.findall(r"[A-Z][a-z]{2,}|[A-Z]+|[a-z]+|\d+", value))
     is_mixed = value != value.lower() and value != value.upper()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from linkgit.memory.labelled import secrets_under_labels
 from linkgit.memory.passwords import is_placeholder, is_wording, secrets_in_prose
 
 REDACTED = "[redacted-secret]"
@@ -66,10 +67,13 @@ class Scanner:
             (label, re.compile(it.replace(_SLOW_SEPARATOR, _SEPARATOR), flags)) for label, it, flags in self._sources
         ]
 
-    def find(self, text: str) -> list[Secret]:
-        """Every secret, in order, each covering its whole token or key block."""
+    def find(self, text: str, *, is_whole: bool = True) -> list[Secret]:
+        """Every secret, in order, each covering its whole token or key block. Unless the text `is_whole`, its lines are
+        not neighbours, and none labels another."""
         merged: list[Secret] = []
         found = [*_prefixed(text), *self._known(text), *(Secret(*it) for it in secrets_in_prose(text))]
+        if is_whole:
+            found += (Secret(*it) for it in secrets_under_labels(text))
         for secret in sorted(found, key=lambda secret: secret.start):
             if merged and secret.start < merged[-1].end:
                 merged[-1] = merged[-1]._replace(end=max(merged[-1].end, secret.end))

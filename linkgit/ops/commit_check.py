@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from linkgit.agents.instructions import folder_governed_by
+from linkgit.compile.tree import Listed, Problem
 from linkgit.memory import dates
 from linkgit.memory.anchors import read_anchors
 from linkgit.memory.model import Memory
 from linkgit.ops import Result, Workspace
-from linkgit.ops.recorded import only_in_record
 from linkgit.stale.code import Code
 from linkgit.stale.instructions import check_files, instruction_files
 from linkgit.stale.reference import Outcome, Reference
@@ -48,11 +48,14 @@ def _drift(code: Code) -> list[Result]:
     if not is_touched or RECORD not in tree.paths:
         return []
     from linkgit.compile.plan import drift
-    from linkgit.compile.tree import Listed
 
-    plan = drift(Listed(tree.paths.files, lambda path: tree.read(path) or b"", tree.link))
+    plan = drift(_staged(code))
     drifted = [{"place": it.path, "reason": "it is out of step with the record in .link/"} for it in plan.changes]
     return drifted + [{"place": f"{it.path}:{it.line}", "reason": it.reason} for it in plan.problems]
+
+
+def _staged(code: Code) -> Listed:
+    return Listed(code.tree.paths.files, lambda path: code.tree.read(path) or b"", code.tree.link)
 
 
 def _memories(workspace: Workspace, repo: str, touched: Touched) -> list[Memory]:
@@ -65,7 +68,14 @@ def _memories(workspace: Workspace, repo: str, touched: Touched) -> list[Memory]
 
 def _recorded(code: Code, touched: Touched, own: Sequence[Memory]) -> list[Memory]:
     """Teammates' memories, which CI checks too."""
-    recorded = only_in_record(code.checkout, own) if touched.paths else []
+    if not touched.paths or RECORD not in code.tree.paths:
+        return []
+    from linkgit.ops.recorded import only_in_record
+
+    try:
+        recorded = only_in_record(_staged(code), own)
+    except Problem:  # `compile --check` reports it. The other checks go on.
+        return []
     return [it for it in recorded if touched.concerns(it.text, [anchor.path for anchor in read_anchors(it.anchors)])]
 
 

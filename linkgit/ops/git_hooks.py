@@ -22,7 +22,7 @@ def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool 
     failures = []
     for event in EVENTS:
         try:
-            hooks.add(event, Git(checkout.top))
+            hooks.add(event, Git(checkout.top), options=settings["OPTIONS"] if event == "pre-commit" else "")
         except (LinkError, OSError) as error:
             failures.append(f"{event} was left alone. {reason_for(error)}")
     hooks.script.parent.mkdir(exist_ok=True)

@@ -63,7 +63,7 @@ def restore_backup(
             "skipped_roots": ["raw"] if has_raw and not include_raw else [],
             "file_count": len(pages) + len(others),
             "skipped_file_count": len(archive.skipped),
-            **_differences(workspace, pages, _overwritten(workspace, archive, others)),
+            **_differences(workspace, archive, pages, others),
         }
         if not confirm:
             return result | {"next": workspace.command("restore-backup", name, include_raw=include_raw, confirm=True)}
@@ -107,7 +107,7 @@ def _shared_since(workspace: Workspace) -> set[str]:
     return {team_path(key) for key, entry in read_ledger(workspace).items() if entry.role == AUTHOR}
 
 
-def _differences(workspace: Workspace, pages: dict[str, str | None], overwritten: list[str]) -> Result:
+def _differences(workspace: Workspace, archive: Archive, pages: dict[str, str | None], others: list[str]) -> Result:
     present: dict[str, str | None] = {}
     shared = set()
     if workspace.exists():
@@ -115,19 +115,17 @@ def _differences(workspace: Workspace, pages: dict[str, str | None], overwritten
             present = index.blobs()
             shared = {memory.path for path in _shared_since(workspace) for memory in index.having("id", name_of(path))}
     changed = [it for it in pages if present.get(it, "") not in ("", pages[it])]
+    copied = {it: workspace.root / it for it in others if it not in GENERATED}
+    missing = {it for it, file in copied.items() if not file.is_file()}
+    overwritten = [it for it, file in copied.items() if it not in missing and not archive.holds(it, file)]
     differences = {
-        "added": sorted(filter(known_as, pages.keys() - present.keys())),
+        "added": sorted([*filter(known_as, pages.keys() - present.keys()), *missing]),
         "changed": sorted([*filter(known_as, changed), *overwritten]),
         "removed": sorted(
             it for it in present.keys() - pages.keys() if present[it] and known_as(it) and is_committed(it)
         ),
     }
     return differences | {"affects_team": sorted(shared.intersection(differences["changed"] + differences["removed"]))}
-
-
-def _overwritten(workspace: Workspace, archive: Archive, others: list[str]) -> list[str]:
-    present = [it for it in others if it not in GENERATED and (workspace.root / it).is_file()]
-    return [it for it in present if not archive.holds(it, workspace.root / it)]
 
 
 def _restore(tx: Transaction, archive: Archive, others: list[str], name: str) -> None:

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from linkgit.memory import dates
 from linkgit.memory.model import Memory
 from linkgit.ops import Actor, Result, Workspace
-from linkgit.ops.recorded import only_in_record
 from linkgit.stale import findings
 from linkgit.stale.ledger import Ledger
 from linkgit.stale.reference import Outcome, Reference, Report
 from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, reading
-from linkgit.store.project import find_project
+from linkgit.store.project import RECORD, find_project
 
 # The lists of the result, with the reasons that put a memory in each.
 _LISTS = {
@@ -52,7 +51,7 @@ def check_due(workspace: Workspace, checkout: Checkout, project: str = "") -> tu
     settled = {
         key for key, it in entries if it.searched_at == head and not (it.findings or it.notes) and ledger.holds(it)
     }
-    due, recorded = [it for it in memories if it.id not in settled], only_in_record(checkout, memories)
+    due, recorded = [it for it in memories if it.id not in settled], _recorded(checkout, memories)
     if not due and not recorded:
         return len(memories), []
     from linkgit.ops.recheck import enter
@@ -64,6 +63,15 @@ def check_due(workspace: Workspace, checkout: Checkout, project: str = "") -> tu
         if due:
             enter(code, ledger, due, [it for it in reports if it.memory.digest])
     return len(settled), reports
+
+
+def _recorded(checkout: Checkout, memories: list[Memory]) -> list[Memory]:
+    if not (checkout.top / RECORD).is_dir():
+        return []
+    from linkgit.compile.disk import Disk
+    from linkgit.ops.recorded import only_in_record
+
+    return only_in_record(Disk(checkout.top), memories)
 
 
 def listed(reports: Sequence[Report]) -> Result:

@@ -43,9 +43,12 @@ class Hooks(NamedTuple):
         return cls(folder.parent if is_husky else folder, checkout.common_dir / "linkgit" / name, is_husky)
 
     def has(self, event: str) -> bool:
-        return any(self._ours(event).search(_read(file)) for file in self._places(event))
+        """Our lines, or a call that the person wrote."""
+        by_hand = re.compile(rb"(?:lnk|linkgit)\W{1,6}hook\W{1,6}" + event.encode())
+        contents = [_read(file) for file in self._places(event)]
+        return any(self._ours(event).search(it) or by_hand.search(it) for it in contents)
 
-    def add(self, event: str, git: Git) -> None:
+    def add(self, event: str, git: Git, *, options: str = "") -> None:
         """A shell script gains our lines at its top. Any other hook is set aside, and run by a file of ours, unless it
         is committed: other clones would get ours without it."""
         if self.has(event):
@@ -57,7 +60,7 @@ class Hooks(NamedTuple):
         if not is_live:
             self.folder.mkdir(parents=True, exist_ok=True)
             if file.is_symlink() or file.exists():
-                by_hand = f"Have it run: lnk hook {event}"
+                by_hand = f"Have it run: lnk hook {event} {options}".strip()
                 if git.attempt("ls-files", "--", str(file))[0]:
                     raise LinkError(f"{file} is committed, and is no executable shell script.", by_hand)
                 if (aside := file.with_name(event + _ASIDE)).exists():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pygit2 import Commit, Repository
 
+from linkgit.memory.labelled import secrets_under_labels
 from linkgit.memory.secrets import Scanner
 from linkgit.store import git
 from linkgit.store.layout import may_travel
@@ -52,14 +53,20 @@ class Screen:
     def _lines(self, path: str, data: bytes, *, name: str = "") -> list[Finding]:
         lines = [name, *_text(data).split("\n")]
         numbers = [number for number, line in enumerate(lines) if line not in self._clean]
-        text = "\n".join(lines[number] for number in numbers)
-        found, line_at, offset = [], 0, 0
-        for secret in self._scanner.find(text):
-            line_at, offset = line_at + text.count("\n", offset, secret.start), secret.start
-            found.append(Finding(path, numbers[line_at], secret.label))
-        if not found:
+        new, whole = "\n".join(lines[number] for number in numbers), "\n".join(lines)
+        labels = {numbers[line]: label for line, label in _by_line(new, self._scanner.find(new, is_whole=False))}
+        if not labels:
             self._clean.update(line for line in lines if len(line) < 200)
-        return found
+        labels = dict(_by_line(whole, sorted(secrets_under_labels(whole)))) | labels
+        return [Finding(path, line, label) for line, label in sorted(labels.items())]
+
+
+def _by_line(text: str, secrets: Iterable[tuple[int, int, str]]) -> Iterator[tuple[int, str]]:
+    """The line and the label of each. They come in order."""
+    line = offset = 0
+    for start, _, label in secrets:
+        line, offset = line + text.count("\n", offset, start), start
+        yield line, label
 
 
 def _text(data: bytes) -> str:
