@@ -355,3 +355,40 @@ def test_a_persons_habits_are_no_claim_about_one_repository(repo):
 def test_stored_fingerprints_keep_their_meaning():
     stored = {"py": "614dec8c26f8", "ts": "c653f7cd2238", "go": "6cc99f889ef7", "rs": "89bfa04d65ae"}
     assert {it: fingerprint(definitions_in(f"a.{it}", LANGUAGES[it][0].encode(), "total")) for it in stored} == stored
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [
+        (
+            "`Shop.check_out` takes the money.",
+            {"shop.py": "class Shop:\n    def check_out(self, cart):\n        return sum(cart) + 1\n"},
+            {
+                "shop.py": "from base import Base\n\nclass Shop(Base):\n    pass\n",
+                "base.py": "class Base:\n    def check_out(self, cart):\n        return sum(cart) + 1\n",
+            },
+        ),
+        (
+            "`Shop#on_boot` runs first.",
+            {"shop.rb": "class Shop\n  def on_boot(a)\n    a\n  end\nend\n"},
+            {"shop.rb": "class Shop\n  def before_boot(a)\n    a\n  end\n  alias_method :on_boot, :before_boot\nend\n"},
+        ),
+    ],
+)
+def test_a_member_that_is_now_inherited_or_an_alias_is_not_stale(repo, text, before, after):
+    repo.commit(before)
+    assert repo.remember(text)["anchors"]
+    repo.commit(after)
+    assert repo.reasons() == ["moved"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["`big.py` is the largest module; `add_rule` is the place to start.", "`big.py` has `add_rule` and `stays_put`."],
+)
+def test_a_fix_that_would_make_the_text_false_is_not_made(repo, lnk, text):
+    moving, staying = "def add_rule(a, b):\n    return [a, b, a + b]\n", "def stays_put():\n    pass\n"
+    repo.commit({"big.py": moving + staying})
+    repo.remember(text)
+    repo.commit({"big.py": staying, "rules.py": moving})
+    assert lnk("stale", "--fix", "--repo", repo.top, code=1)["fixed"] == []

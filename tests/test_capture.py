@@ -22,7 +22,7 @@ from linkgit.memory.claim import tidy
 from linkgit.memory.project import Project
 from linkgit.ops import Actor, Workspace
 from linkgit.ops.capture import capture_session, capture_transcript, propose_memories
-from linkgit.ops.capture_inbox import capture_inbox, consolidate, dedup_captures
+from linkgit.ops.capture_inbox import capture_inbox, consolidate, dedup_captures, proposal_card
 from linkgit.ops.capture_review import accept_all, accept_capture, delete_capture, redact_capture
 from linkgit.ops.forget import forget
 from linkgit.ops.remember import Draft, remember
@@ -376,3 +376,14 @@ def test_a_reply_is_left_out_however_its_speaker_is_marked(layout):
 def test_one_line_that_looks_like_a_speaker_loses_no_notes(line):
     kept = "\n".join(turns_of(f"Always use uv.\n{line}\nNever use tabs."))
     assert "Always use uv." in kept and "Never use tabs." in kept
+
+
+def test_what_a_replacement_would_end_is_said_first(lnk):
+    rule = "deny command: terraform apply*"
+    lnk.approved("Never use terraform apply locally", "--enforce", rule, "--visibility", "team")
+    lnk("session-end", "Always use terraform apply locally.")
+    [capture] = capture_inbox(Workspace.find())["captures"]
+    [old] = proposal_card(Workspace.find(), capture["path"], 1)["conflict_candidates"]
+    refusal = lnk.run("remember", "Always use terraform apply locally", code=1).stderr
+    for said in (old["if_replaced"], refusal):
+        assert rule in said and "team visibility" in said

@@ -18,6 +18,7 @@ from linkgit.compile.plan import drift
 from linkgit.compile.record import Entry, Settings, entry_path
 from linkgit.compile.targets import TARGETS
 from linkgit.compile.tree import Listed
+from linkgit.compile.wording import globs_of
 from linkgit.errors import LinkError
 
 ALWAYS, SCOPED, STEPS = "We deploy on Tuesdays", "Totals are in cents", "1. Bump the version\n2. Push the tag"
@@ -306,3 +307,15 @@ def test_the_real_codex_and_claude_code_load_it(home, repo, dev, files):
     assert "imported.md" not in context and "link-totals" not in context
     if files:
         assert "cutting-a-release/SKILL.md" in prompt and "cutting-a-release" in context
+
+
+@pytest.mark.parametrize(
+    ("text", "anchor", "globs"),
+    [
+        ("Always use `fetch_json` for requests.", "net.py:1 fetch_json", []),
+        ("`fetch_json` retries twice.", "net.py:1 fetch_json", ["net.py"]),
+        ("All code must pass mypy, as configured in pyproject.toml.", "pyproject.toml", []),
+    ],
+)
+def test_a_rule_for_callers_is_not_kept_to_the_file_that_it_names(text, anchor, globs):
+    assert globs_of(Entry("0" * 16, "Rule", "note", text, anchors=[anchor])) == globs

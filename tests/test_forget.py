@@ -185,3 +185,14 @@ def test_doctor_notices_a_missing_commit(lnk):
     first = lnk.git("rev-parse", "HEAD~").strip()
     (lnk.root / ".git/objects" / first[:2] / first[2:]).unlink()
     assert lnk("doctor", code=1)["problems"][0]["code"] == "history"
+
+
+def test_a_title_that_was_cut_short_is_erased_and_a_mere_link_is_told_as_one(lnk):
+    text = "The Quillfeather contract ends at the close of the quarter, and nobody outside finance knows it yet"
+    name = lnk("remember", text)["name"]
+    lnk("handoff", f"FYI: {text}")
+    lnk("add", "Plan", "--content", "See [[lunch-is-at-noon-on-most-days]].")
+    lnk("forget-memory", name, "--confirm")
+    assert lnk.places_holding("quillfeather") == []
+    name = lnk("remember", "Lunch is at noon on most days")["name"]
+    assert [it["reason"] for it in lnk("forget-memory", name, "--confirm")["not_reached"]] == ["links to the name"]

@@ -67,3 +67,15 @@ def test_a_comment_in_the_config_is_no_part_of_the_name(lnk, repository):
     with (folder / ".git/config").open("a") as config:
         config.write('[remote "origin"]\n\turl = https://example.com/team/shop.git # the old mirror\n')
     assert lnk("remember", "We deploy on Tuesdays", cwd=folder)["project"] == "shop"
+
+
+def test_a_clone_keeps_its_memories_when_its_remote_is_renamed_but_not_another_in_its_folder(lnk, repo):
+    repo.commit({"shop.py": ""})
+    repo.git("remote", "add", "origin", "git@example.com:acme/shop.git")
+    repo.remember("Migrations run in the pipeline", scope="project")
+    repo.git("remote", "set-url", "origin", "git@example.com:acme/storefront.git")
+    assert lnk.recalled("migrations", cwd=repo.top) == ["migrations-run-in-the-pipeline"]
+    repo.write({".git": None})
+    repo.git("init")
+    repo.commit({"blog.py": ""})
+    assert lnk.recalled("migrations", cwd=repo.top) == []

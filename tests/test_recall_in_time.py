@@ -131,3 +131,9 @@ def test_a_commit_of_the_code_gives_the_moment(lnk, moved, home, monkeypatch):
     assert texts("orders", at="HEAD~", folder=str(code)) == ["Orders live in Postgres"]
     assert texts("orders", at="HEAD", folder=str(code)) == ["Orders live in MySQL"]
     assert "no commit" in lnk.run("recall", "orders", "--at", "--all", cwd=code, code=1).stderr
+
+
+def test_a_time_mentioned_in_passing_gives_todays_memory(moved):
+    assert "Orders live in MySQL" in texts("fix the orders bug that began in March 2024")
+    assert texts("Orders failed in March 2024, where do we keep orders?")[0] == "Orders live in MySQL"
+    assert texts("where do we keep orders in March 2024") == ["Orders live in Postgres"]

@@ -32,6 +32,29 @@ def changed(path, *versions):
 
 
 STALE = {
+    "member of a removed class": (
+        changed("ctx.py", "class RequestScope:\n    def push(self):\n        pass\n", "LIMIT = 1\n"),
+        "`RequestScope.push` opens the session.",
+        {"RequestScope.push": ""},
+    ),
+    "version from an earlier manifest": (
+        [
+            {"setup.cfg": "python_requires = >=3.6\n"},
+            {"setup.cfg": None, "pyproject.toml": 'requires-python = ">=3.10"\n'},
+        ],
+        "We support Python 3.6 and newer.",
+        {"Python 3.6": "Python 3.10"},
+    ),
+    "version in a gemspec": (
+        changed("shop.gemspec", 's.required_ruby_version = ">= 2.2"\n', 's.required_ruby_version = ">= 3.0"\n'),
+        "It needs Ruby 2.2 or newer.",
+        {"Ruby 2.2": "Ruby 3.0"},
+    ),
+    "frozen string": (
+        changed("const.rb", 'CODE_NAME = NAME = "Otter".freeze\n', 'CODE_NAME = NAME = "Seal".freeze\n'),
+        '`CODE_NAME` is "Otter".',
+        {"CODE_NAME": ""},
+    ),
     "Go module in prose": (
         changed("go.mod", "module shop\nrequire example.org/acme/queue v1.2.0\n", "module shop\n"),
         "Jobs go through the example.org/acme/queue library.",

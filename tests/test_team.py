@@ -269,3 +269,13 @@ def test_ones_own_update_is_not_offered_again_once_a_sync_has_brought_it(machine
         one(command)
     replace_in(a.root / a("show", "logs")["path"], "90", "7")
     assert a("review-memory", "logs")["text"] == "Logs are kept 7 days"
+
+
+def test_an_earlier_private_wording_reaches_the_team_in_no_name(member, home):
+    author = member("author")
+    author("remember", "Billing moves because the vendor is suing")
+    author("update-memory", "billing", "Billing moves in May", "--replace")
+    author("set-memory-visibility", "billing", "team")
+    author("review-memory", "billing")
+    author("team-sync")
+    assert "billing-moves-in-may" in team_history(home) and "suing" not in team_history(home)

@@ -339,3 +339,21 @@ def test_no_text_becomes_anything_but_our_own_elements(pieces):
                 or value.startswith(("/file/", "#", "http://x/" * (key == "href") or "#"))
                 or not value
             )
+
+
+def test_no_draft_is_lost_to_a_decision_on_another_card_or_elsewhere(lnk, serve, page):
+    for text in ("Prices are in cents", "Lunch is at noon"):
+        lnk("remember", text)
+    open_inbox(page, serve())
+    for name, text in (("prices-are-in-cents", "Prices are in pence"), ("lunch-is-at-noon", "Lunch is at one")):
+        card = page.locator(f"article[aria-label={name}]")
+        card.get_by_role("button", name="Edit").click()
+        card.get_by_label("The text").fill(text)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("article.card")).to_have_count(1)
+    expect(page.get_by_label("The text")).to_have_value("Prices are in pence")
+    lnk("update-memory", "prices", "Round half up.")
+    lnk("review-memory", "prices")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_label("What you had typed")).to_have_value("Prices are in pence")
+    assert "400" in page.faults.pop()

@@ -16,6 +16,11 @@ def proposal(found: Result) -> str:
         found["context"] and text.dim(f"  context: {found['context']}"),
         *(text.caution(f"  Repeats {it['name']}: {it['tldr']}") for it in found["duplicate_candidates"]),
         *(text.caution(f"  Conflicts with {it['name']}: {it['tldr']}") for it in found["conflict_candidates"]),
+        *(
+            text.caution(f"  If you replace that: {it['if_replaced']}")
+            for it in found["conflict_candidates"][:1]
+            if it["if_replaced"]
+        ),
         text.injection_warning(found["injection_warnings"], indent="  "),
         _warning(
             "  The conversation read {}; check that these words are yours.",

@@ -27,7 +27,12 @@ _LONGEST_NAME = 58  # With a number after it, a skill's name stays within 64.
 # A script to run, a guide to follow or a list to add to is needed before anyone has opened it.
 _POINTS_TO = (
     r"(?i)\b(?:(?:run|execute|see|follow|update|regenerate) +`?(?:\w+ )?"
+    r"|(?:(?:configured|listed|described|documented|set up) in|according to|per) +`?"
     r"|(?:add|append|put|record|register|document) [^.\n]{0,60}?\b(?:to|in|into|under) +`?)(?:\./)?"
+)
+# So is something to use: the rule is for its callers.
+_CALLS_FOR = (
+    r"(?i)(?:^|[,.:;] |\b(?:always|must|should|never|to) )(?:use|call|import|prefer) (?:the |our )?[`@]*(?:\w+\.)*"
 )
 
 
@@ -37,7 +42,8 @@ def globs_of(entry: Entry) -> list[str]:
         return []
     globs = list(entry.paths)
     for anchor in () if globs else read_anchors(entry.anchors):
-        if not anchor.symbol and re.search(_POINTS_TO + re.escape(anchor.path), entry.text):
+        lead, name = (_CALLS_FOR, anchor.symbol.rpartition(".")[2]) if anchor.symbol else (_POINTS_TO, anchor.path)
+        if re.search(rf"{lead}{re.escape(name)}(?!\w)", entry.text):
             continue
         may_be_folder = not anchor.symbol and "." not in anchor.path.rpartition("/")[2][1:]
         globs += [anchor.path, f"{anchor.path}/**"][: 1 + may_be_folder]

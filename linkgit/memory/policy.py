@@ -11,6 +11,7 @@ DAWN, NEVER = "", "9999-99-99"
 
 NOT_TEXT = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 PRIVATE = "private"
+TAKEN_BACK = "It would be taken back from the team."
 # For these two, the text that was approved and compiled earlier stays in the repository.
 EDITED, UNREADABLE = "edited since review", "its page cannot be read"
 
@@ -78,6 +79,19 @@ def may_volunteer(memory: Memory) -> bool:
 def is_meant_for_team(memory: Memory, today: str) -> bool:
     """If not, any copy in the team's repository is taken back."""
     return memory.visibility == "team" and not memory.imported_from and served_until(memory) > today
+
+
+def may_be_with_team(memory: Memory, today: str) -> bool:
+    """While an edit waits for review, the team keeps the text that was approved."""
+    return (memory.approved or memory.edited_since_review) and is_meant_for_team(memory, today)
+
+
+def effect_of_ending(memory: Memory, today: str) -> str:
+    """What archiving or replacing it would do beyond this workspace's recall. That is for the person to decide."""
+    effects = [TAKEN_BACK] if may_be_with_team(memory, today) else []
+    if memory.rules_in_force:
+        effects.append(f"These rules would stop being enforced: {'; '.join(memory.rules_in_force)}")
+    return " ".join(effects)
 
 
 def objection_to_sharing(memory: Memory) -> str:

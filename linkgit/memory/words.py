@@ -39,6 +39,7 @@ _TOKEN = re.compile(r"\d+(?:\.\d+)+|\b[A-Za-z](?:\+\+|#)|[^\x00-/:-@\[-`{-\x7f]+
 _CONTRACTION = re.compile(r"(?i)((?:\bca|\bwo)?n['’]t|\bcannot)\b|(?<=\w)['’](?:s|d|m|ll|re|ve)\b")
 _CAMEL = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 _CAMEL_PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+")
+_SAME_LETTERS = str.maketrans("ёЁ", "еЕ")  # Most Russian is typed without the dots.
 _LONGEST_WORD = 80
 
 
@@ -72,7 +73,7 @@ def _words_in(chunk: str) -> list[Word]:
     if "'" in chunk or "’" in chunk or "annot" in chunk.lower():
         chunk = _CONTRACTION.sub(lambda match: " not" if match[1] else "", chunk)
     if not chunk.isascii():
-        chunk = "".join(_spaced(unicodedata.normalize("NFKC", chunk)))
+        chunk = "".join(_spaced(unicodedata.normalize("NFKC", chunk).translate(_SAME_LETTERS)))
     found: list[Word] = []
     for token in _TOKEN.findall(chunk):
         if _is_unspaced(token[0]):

@@ -1,5 +1,6 @@
 """Recall of memory as it stood on a day, at a commit of the code, or in a time that the question names."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
@@ -17,6 +18,12 @@ from linkgit.recall.periods import Period, period_in
 from linkgit.recall.search import Hit, search
 from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, Index
+
+_TASK = (
+    r"\W*(?:please )?(?:fix|finish|continue|implement|debug|refactor|add|write|update|resume|investigate)"
+    r" (?:the|an?|my|our|that|this)\b"
+)
+_ASKS_NOW = r"\b(?:do|should|can|must|shall) (?:we|i)\b"
 
 
 class Then(NamedTuple):
@@ -39,11 +46,17 @@ def asked_for(as_of: str, at: str, folder: str) -> Then | None:
 def meant_by(question: str, todays: list[Hit]) -> Then | None:
     """None if the time is the subject, as in "which renewals open in March": then a good match names it too."""
     period = period_in(question[:MAX_QUERY_CHARS], date.today())
-    if not period or not significant(period.rest):
+    if not period or not significant(period.rest) or _is_in_passing(period.phrase.lower(), question.lower()):
         return None
     said = set(significant(period.phrase)) - {"back"}
     is_subject = any(hit.confidence != "weak" and said <= set(terms(hit.memory.text)) for hit in todays)
     return None if is_subject else Then(end_of(period.last_day), period)
+
+
+def _is_in_passing(phrase: str, question: str) -> bool:
+    """As in "fix the bug from last week", or "it failed yesterday, how often do we retry"."""
+    others = [clause for clause in re.split(r"[,;.!?]\s+", question.replace(phrase, "\0")) if "\0" not in clause]
+    return bool(re.match(_TASK, question)) or any(re.search(_ASKS_NOW, clause) for clause in others)
 
 
 def search_then(

@@ -126,7 +126,7 @@ def _draft(decision: Decision) -> tuple[Draft, Allow]:
 
 
 def _saved(memory: Result) -> str:
-    return f"Remembered {memory['name']}, for {memory['project'] or 'every project'}."
+    return f"Remembered {memory['name']} ({memory['visibility']}), for {memory['project'] or 'every project'}."
 
 
 _Act = Callable[[Workspace, Result, Decision, Actor], str]

@@ -59,7 +59,8 @@ def check_overlaps(index: Index, new: Memory, allow: Allow, *, replacing: str = 
         old = conflicts[0]
         archive = f"`{index.workspace.command('archive-memory', old['name'])}`"
         raise LinkError(
-            f'Not saved: this conflicts with {old["name"]} ({old["conflict_reasons"][0]}): "{old["tldr"]}"',
+            f'Not saved: this conflicts with {old["name"]} ({old["conflict_reasons"][0]}): "{old["tldr"]}"'
+            + (_stakes(old) if is_new else ""),
             f"Replace that memory with {'--supersedes ' + old['name'] if is_new else archive}, "
             "or keep both with --allow-conflict.",
             **details,
@@ -76,4 +77,12 @@ def check_overlaps(index: Index, new: Memory, allow: Allow, *, replacing: str = 
 
 def _candidate(overlap: Overlap) -> Result:
     reasons = {} if overlap.reason == DUPLICATE else {"conflict_reasons": [overlap.reason]}
-    return records.record(overlap.memory) | reasons
+    return records.record(overlap.memory) | reasons | {"rules_in_force": list(overlap.memory.rules_in_force)}
+
+
+def _stakes(old: Result) -> str:
+    """What a replacement would change beyond the text."""
+    is_inherited = old["visibility"] != "private" and not old["imported_from"]
+    stakes = [f"\nA replacement gets its {old['visibility']} visibility."] if is_inherited else []
+    stakes += [f"\nReplacing it ends the rule: {rule}" for rule in old["rules_in_force"]]
+    return "".join(stakes)

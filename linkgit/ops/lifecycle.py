@@ -14,8 +14,6 @@ from linkgit.ops.statement import statement
 from linkgit.recall.neighbours import overlaps
 from linkgit.store.transaction import Transaction, transaction
 
-_TAKEN_BACK = "It would be taken back from the team."
-
 
 def archive(workspace: Workspace, identifier: str, actor: Actor, *, reason: str = "") -> Result:
     """Take a memory out of recall and keep its page. `restore` brings it back."""
@@ -24,7 +22,7 @@ def archive(workspace: Workspace, identifier: str, actor: Actor, *, reason: str 
     with transaction(workspace, actor) as tx:
         page = open_page(tx, identifier)
         before, restored = page.as_served(), []
-        if effect := effect_of_ending(before):
+        if effect := policy.effect_of_ending(before, dates.today()):
             question = f"Archive {before.name}?\n\n{before.text}\n\n{effect}"
             actor.needs_person(question, workspace.command("archive-memory", before.name))
         if updated := before.status != "archived":
@@ -67,11 +65,11 @@ def set_visibility(workspace: Workspace, identifier: str, visibility: str, actor
         page = open_page(tx, identifier)
         before = page.as_served()
         widens = VISIBILITIES.index(visibility) > VISIBILITIES.index(before.visibility)
-        leaves_team = visibility != "team" and _may_be_with_team(before)
+        leaves_team = visibility != "team" and policy.may_be_with_team(before, dates.today())
         if widens or leaves_team:
             question = f"Change {before.name} from {before.visibility} to {visibility} visibility?\n\n{before.text}"
             command = workspace.command("set-memory-visibility", before.name, visibility)
-            actor.needs_person(f"{question}\n\n{_TAKEN_BACK}" if leaves_team else question, command)
+            actor.needs_person(f"{question}\n\n{policy.TAKEN_BACK}" if leaves_team else question, command)
         if updated := visibility != before.visibility:
             page = page.changed({"visibility": visibility})
             if before.approved and widens:
@@ -92,21 +90,6 @@ def set_visibility(workspace: Workspace, identifier: str, visibility: str, actor
 
 def archived_fields(reason: str) -> dict[str, Value | None]:
     return {"status": "archived", "archived_at": dates.now(), "archive_reason": reason or None, "restored_at": None}
-
-
-def effect_of_ending(memory: Memory) -> str:
-    """What archiving it would do beyond this workspace's recall, for which an agent needs the person."""
-    effects = []
-    if _may_be_with_team(memory):
-        effects.append(_TAKEN_BACK)
-    if memory.rules_in_force:
-        effects.append(f"These rules would stop being enforced: {'; '.join(memory.rules_in_force)}")
-    return " ".join(effects)
-
-
-def _may_be_with_team(memory: Memory) -> bool:
-    """While an edit waits for review, the team keeps the text that was approved."""
-    return (memory.approved or memory.edited_since_review) and policy.is_meant_for_team(memory, dates.today())
 
 
 def _predecessors_back(tx: Transaction, rejected: Memory) -> list[OpenPage]:

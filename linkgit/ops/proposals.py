@@ -7,6 +7,7 @@ from linkgit.capture.capture import Capture, warnings_of
 from linkgit.capture.gist import fingerprint, gist, wording
 from linkgit.capture.shelf import Shelf
 from linkgit.errors import NotFound
+from linkgit.memory import dates, policy
 from linkgit.memory.claim import title_of
 from linkgit.memory.draft import Draft
 from linkgit.memory.model import Memory
@@ -101,10 +102,19 @@ def shown(index: Index, capture: Capture, number: int) -> Result:
         "injection_warnings": warnings_of(proposal),
         "untrusted_inputs": capture.listed("untrusted_inputs"),
         "duplicate_candidates": [{"name": it.name, "tldr": it.tldr} for it in duplicates],
-        "conflict_candidates": [{"name": it.name, "tldr": it.tldr} for it in conflicts],
+        "conflict_candidates": [
+            {"name": it.name, "tldr": it.tldr, "if_replaced": _if_replaced(it)} for it in conflicts
+        ],
         "suggested_action": "skip" if duplicates else "review-conflict" if conflicts else "remember",
         "token": token_of(proposal),
     }
+
+
+def _if_replaced(old: Memory) -> str:
+    audience = (
+        "" if old.visibility == "private" else f"It has {old.visibility} visibility, and the proposal is private."
+    )
+    return f"{audience} {policy.effect_of_ending(old, dates.today())}".strip()
 
 
 def conversations(proposal: Proposal) -> int:

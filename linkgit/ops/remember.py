@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from linkgit.errors import LinkError
+from linkgit.memory import dates, policy
 from linkgit.memory.claim import title_of
 from linkgit.memory.draft import Draft
 from linkgit.memory.inputs import check_line
@@ -13,7 +14,7 @@ from linkgit.memory.values import Value, as_text
 from linkgit.ops import Actor, Result, Workspace, gate, records
 from linkgit.ops.anchoring import anchors_for
 from linkgit.ops.clashes import settle_clashes
-from linkgit.ops.lifecycle import archived_fields, effect_of_ending
+from linkgit.ops.lifecycle import archived_fields
 from linkgit.ops.pages import OpenPage, add, open_page
 from linkgit.ops.verdicts import Judge
 from linkgit.recall.neighbours import neighbours
@@ -114,7 +115,7 @@ def _ask_if_loosening(new: OpenPage, old: OpenPage | None, secrets: list[str]) -
     concerns, supersedes = [], ""
     if secrets:
         concerns.append(f"It seems to hold a secret ({', '.join(secrets)}).")
-    if old and (effect := effect_of_ending(replaced := old.as_served())):
+    if old and (effect := policy.effect_of_ending(replaced := old.as_served(), dates.today())):
         concerns.append(f"It replaces {replaced.name}. {effect}")
         supersedes = replaced.name
     if concerns:

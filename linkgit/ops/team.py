@@ -8,7 +8,7 @@ from pygit2 import Commit, Repository
 
 from linkgit.errors import LinkError
 from linkgit.memory.model import Memory
-from linkgit.memory.names import free_name
+from linkgit.memory.names import free_name, slug
 from linkgit.memory.sharing import is_as_received, shared_page
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.team_inbox import take_in
@@ -121,7 +121,8 @@ def _send(
     files |= {RETRACTED + memory.id: None for memory, _ in exports}
     taken = {*git.blobs_in(tip.tree if tip else None)}
     for memory, shared in exports:
-        name = free_name(memory.name, taken=lambda name: f"{MEMORIES}{name}.md" in taken)
+        # Its name here comes from its first wording, which may have been private.
+        name = free_name(memory.title, taken=lambda name: f"{MEMORIES}{name}.md" in taken)
         taken.add(path := shared.path if shared else f"{MEMORIES}{name}.md")
         files[path] = shared_page(memory).to_bytes()
 
@@ -130,7 +131,7 @@ def _send(
         for memory, _ in exports:
             team_ledger.note(tx, memory.id, ledger.get(memory.id, Entry(AUTHOR)))
         tx.commit("team-sync", "prepare to share", [memory.id for memory, _ in exports])
-    parts = [summarise([memory.name for memory, _ in exports]), f"retract {retracted}" if retracted else ""]
+    parts = [summarise([slug(memory.title) for memory, _ in exports]), f"retract {retracted}" if retracted else ""]
     message = Message("share", "; ".join(filter(None, parts))).render()
     commit = commit_on(repo, tip, files, message, author)
     outcome, said = remote.push(commit)

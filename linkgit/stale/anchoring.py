@@ -23,7 +23,8 @@ def anchors_named(code: Code, text: str, *, folder: str = "", is_general: bool =
     for reference in references:
         if reference.kind == "path" and "*" not in reference.name and ("/" in reference.name or not is_general):
             found = locating.resolve(code, reference)
-            is_ours = len(found) == 1 or "/" in reference.name
+            is_local = reference.name.startswith(".") and found[:1] != [reference.name]  # Such as a fixture's `.env`.
+            is_ours = "/" in reference.name or (len(found) == 1 and not is_local)
             files += [it for it in found[:1] if is_ours and code.tree.is_own(it)]
     named = [it for it in references if it.kind in ("symbol", "constant", "env_var")]
     anchors, elsewhere = [], []

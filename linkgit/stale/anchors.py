@@ -13,6 +13,7 @@ from linkgit.stale.definitions import definitions_in, own_word
 from linkgit.stale.fingerprint import fingerprint
 from linkgit.stale.history import Change, Commit
 from linkgit.stale.lineage import Fate, Place, follow
+from linkgit.stale.members import is_inherited
 from linkgit.stale.reference import Outcome, Reference, fresh, unknown
 from linkgit.stale.syntax import Definition, parse
 
@@ -45,6 +46,9 @@ def check_anchor(code: Code, anchor: Anchor, references: Sequence[Reference], *,
     if not fate.place:
         if own_word(anchor.symbol).encode() in (data or b"") and _is_half_typed(code, fate.cause):
             return Verdict([unknown(anchor.label, "the file has a syntax error")], anchor)
+        if is_inherited(code, anchor.path, anchor.symbol):
+            message = f"{anchor.symbol} is now inherited, or an alias"
+            return Verdict([Outcome("moved", message, "", fate.cause.commit, (anchor.path,))], None)
         message = f"{anchor.symbol} was removed from {anchor.path}"
         return Verdict([Outcome("removed", message, "", fate.cause.commit, (anchor.path,))], None)
     path, symbol = fate.place
@@ -131,7 +135,7 @@ def _moved(code: Code, anchor: Anchor, place: Place, fate: Fate, references: Seq
         if reference.kind == "path":
             return place.path != anchor.path and place.path not in locating.resolve(code, reference)
         fitted, fits = (f".{name}".endswith(f".{reference.name}") for name in (anchor.symbol, place.symbol))
-        return not fits and (fitted or old_name != new_name)
+        return not fits and (fitted or old_name != new_name) and not is_inherited(code, anchor.path, anchor.symbol)
 
     is_wrong = any(is_outdated(reference) for reference in references if is_about(reference, anchor))
     successor = f"{place.path}:{place.symbol}"

@@ -33,12 +33,26 @@ def renames_in(report: Report) -> list[Rename]:
         (it, outcome.replacement) for it, outcome in report.results if outcome.replacement and it.kind != "anchor"
     ]
     wrong = {it.name for it, outcome in report.results if outcome.reason == "renamed" and outcome.replacement}
-    for reference in references_in(report.memory.text):
+    references = references_in(report.memory.text)
+    for reference in references:
         pairs = [(old, new) for old, new in report.renewed.items() if is_about(reference, old)]
         names = {_new_name(reference, old, new) if new else reference.name for old, new in pairs}
-        if len(names) == 1 and reference.name not in names and any(str(old) in wrong for old, _ in pairs):
-            renames.append((reference, names.pop()))
+        if (reference.name in names and len(names) == 1) or not any(str(old) in wrong for old, _ in pairs):
+            continue
+        if len(names) > 1 or not _speaks_only_of(report.memory.text, reference, references, [old for old, _ in pairs]):
+            return []  # Half a correction would make the text false.
+        renames.append((reference, names.pop()))
     return renames
+
+
+def _speaks_only_of(text: str, file: Reference, references: list[Reference], moved: list[Anchor]) -> bool:
+    """Whether a file is named just as the home of the symbols that left it, so that its name may follow them."""
+    if file.kind != "path" or not all(anchor.symbol for anchor in moved):
+        return True
+    line = split_lines(text)[file.line - 1]
+    named = [it for it in references if it.kind == "symbol" and it.line == file.line and not it.is_guess]
+    beside = [it for it in named if not re.search(r"[;.!?] ", line[slice(*sorted((it.column, file.column)))])]
+    return (bool(beside) or not named) and all(any(is_about(it, anchor) for anchor in moved) for it in beside)
 
 
 def _new_name(reference: Reference, old: Anchor, new: Anchor) -> str:

@@ -13,7 +13,7 @@ from linkgit.memory.model import Memory
 from linkgit.store.checkout import Checkout
 from linkgit.store.workspace import Workspace
 
-_FILE_NAME = f"verdicts-{__version__}-2.sqlite"  # Raise the number when a check's answers change.
+_FILE_NAME = f"verdicts-{__version__}-3.sqlite"  # Raise the number when a check's answers change.
 _SCHEMA = """CREATE TABLE IF NOT EXISTS verdicts (
     checkout TEXT, id TEXT, digest TEXT, is_stale INTEGER, entry TEXT, PRIMARY KEY (id, checkout)) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS stale ON verdicts (id) WHERE is_stale"""

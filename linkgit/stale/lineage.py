@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from linkgit.stale import roles
 from linkgit.stale.code import Code
-from linkgit.stale.definitions import definitions_in, own_word
+from linkgit.stale.definitions import defined_today, definitions_in, own_word
 from linkgit.stale.fingerprint import likeness, plain_tokens
 from linkgit.stale.history import Change
 from linkgit.stale.reference import UNRELATED, Outcome, gone
@@ -54,7 +54,11 @@ def follow(code: Code, place: Place) -> Fate | None:
             return Fate(first, None) if first else None
         first = first or change
         if not (successor := _successor(code, change, symbol)):
-            return Fate(change, None)
+            namesakes = (
+                defined_today(code, [symbol])[symbol] if "." in symbol else []
+            )  # Too short to be told by its body.
+            homes = [Place(path, it.name) for path, it in namesakes if not roles.is_beside_product(path)]
+            return Fate(change, homes[0] if len(homes) == 1 else None)
         place, is_same = successor
         is_certain &= is_same
         if definitions_in(place.path, code.tree.read(place.path) or b"", place.symbol):

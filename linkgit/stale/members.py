@@ -13,6 +13,8 @@ from linkgit.stale.syntax import Definition
 
 _MOST_GENERATIONS = 3
 _MOST_FILES = 60
+# What follows a type's name, over as many lines as its list of parents takes.
+_HEADER = re.compile(r"(?:[^\n{]*[,(]\s*\n|[^\n{]*\n(?=\s*(?:extends|implements|[:,)])))*[^\n{]*")
 _MIXED_IN = re.compile(r"(?m)^\s*(?:include|extend|use) .*|^\s*\*?[A-Z]\w+$")
 
 
@@ -66,6 +68,13 @@ def check_exports(code: Code, names: Collection[str]) -> dict[str, Outcome]:
     return outcomes
 
 
+def is_inherited(code: Code, path: str, symbol: str) -> bool:
+    """Whether the file's type still has a member that it no longer defines: from a parent, or as an alias."""
+    owner, _, member = symbol.rpartition(".")
+    types = definitions_in(path, code.read(path), owner) if owner else []
+    return any(_is_alias(it, member) or _from_parents(code, it, member, _MOST_GENERATIONS) for it in types)
+
+
 def _as_member(name: str) -> str:
     """`Cart.total`, also from a variable that is named for its type, such as `shoppingCart.total`."""
     *_, owner, member = f".{name}".split(".")
@@ -76,9 +85,16 @@ def _as_member(name: str) -> str:
 
 def _may_still_have(code: Code, owner: Definition, member: str, generations: int = _MOST_GENERATIONS) -> bool:
     """As an attribute that it sets, or from a type that it inherits or includes."""
-    if re.search(rf"(?:self\.|this\.|@|[ (]:){member}\b(?!\()", owner.text):
-        return True
-    header = re.split(r"\{|:\s*\n|\n(?=\s*def )", owner.text.partition(owner.own_name)[2])[0][:500]
+    is_set = re.search(rf"(?:self\.|this\.|@|[ (]:){re.escape(member)}\b(?!\()", owner.text)
+    return bool(is_set) or _from_parents(code, owner, member, generations)
+
+
+def _is_alias(owner: Definition, member: str) -> bool:
+    return bool(re.search(rf"(?m)^\s*alias(?:_method)?[ (]+:?{re.escape(member)}(?!\w)", owner.text))
+
+
+def _from_parents(code: Code, owner: Definition, member: str, generations: int) -> bool:
+    header = "".join(_HEADER.findall(owner.text.partition(owner.own_name)[2][:500])[:1])
     parents = set(re.findall(r"\b[A-Z]\w+", " ".join([header, *_MIXED_IN.findall(owner.text)]))) - {owner.own_name}
     if not generations or not parents:
         return False

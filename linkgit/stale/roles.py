@@ -4,7 +4,10 @@ import re
 
 from linkgit.stale.languages import language_of
 
-_BORROWED = re.compile(r"(?:^|/)(?:node_modules|vendor|third[_-]?party|dist|\.yarn|\.venv)/|[.-](?:min|bundle)\.js$")
+_BORROWED = re.compile(
+    r"(?:^|/)(?:node_modules|vendor|third[_-]?party|dist|\.yarn|\.venv|[._]next|storybook-static)/"
+    r"|[.-](?:min|bundle|chunk|[\da-f]{8,32})\.js$|assets/[^/]*-(?=[\w-]{0,7}[A-Z\d])[\w-]{8}\.js$"  # Built bundles.
+)
 _WRITING = re.compile(
     r"(?i)\.(?:md|mdx|mdc|markdown|rst|adoc|ipynb|html?|svg|png|jpe?g|gif|ico|webp|pdf|woff2?|ttf|mp[34]|zip|gz|wasm|bin"
     r"|snap|map|lock|lockb|sum|log|jsonl|csv|po|patch|diff|golden)$|(?<!requirements)(?<!cmakelists)\.txt$"

@@ -17,6 +17,7 @@ _READ = (
     r"NAME\b(?![\"']?\]? *=[^=])"  # Such as getenv("NAME") and process.env.NAME, when not assigned to.
     r"|\$[{(]?NAME\b|(?:secrets|vars)\.NAME\b"
     r"|(?i:env|var)\w*\W*[:=] *[\"']NAME[\"']"  # A constant that holds its name.
+    r"|(?i:config|settings)(?:\[|\.get\()[\"']NAME[\"']"
 )
 _LISTED = r"(?m)^[# ]*(?:export )?NAME="  # In .env.example and the like.
 

@@ -7,6 +7,7 @@ from functools import partial
 from linkgit.stale import roles
 from linkgit.stale.code import Code, lines_with
 from linkgit.stale.definitions import definitions_in, own_word
+from linkgit.stale.languages import language_of
 from linkgit.stale.lineage import Place, fate_of
 from linkgit.stale.members import check_exports, check_members
 from linkgit.stale.reference import UNRELATED, Outcome, Reference, fresh, gone
@@ -45,7 +46,19 @@ def check_symbols(code: Code, references: Sequence[Reference]) -> list[Outcome]:
             return gone(word, change.commit, "", change.path) if change and not reference.is_loose else UNRELATED
         return fate_of(code, lost[word], reference.name) if _could_mean(reference, lost[word]) else UNRELATED
 
-    return list(map(outcome, references))
+    outcomes = dict(zip(references, map(outcome, references), strict=True))
+    owners = {it: owner for it in references if outcomes[it] == UNRELATED and (owner := _owner_of(it))}
+    for reference, of_owner in zip(owners, check_symbols(code, [*owners.values()]) if owners else (), strict=True):
+        if of_owner.is_stale:
+            outcomes[reference] = of_owner._replace(replacement="")
+    return [outcomes[reference] for reference in references]
+
+
+def _owner_of(reference: Reference) -> Reference | None:
+    """`RequestContext.push` is gone with its class, however plain the member's name."""
+    found = re.fullmatch(r"([A-Z]\w+)\.(\w+)", reference.name)
+    is_member = found and not _is_plain(found[1]) and not reference.is_loose and not language_of(reference.name)
+    return reference._replace(name=found[1], detail="") if found and is_member else None
 
 
 def is_telling(reference: Reference) -> bool:

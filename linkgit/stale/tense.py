@@ -37,7 +37,7 @@ _PAST_BEFORE = _any(
     r"|(?:migrat|mov|renam|switch|upgrad|port|extract)\w+ (?:\w+ )?(?:from|off)|moved(?= X\W*$))\b"
     r"(?:(?!\b(?:to|into|with|by|for|in|at)\b).){0,60}$",  # In "renamed X to X", the second is current.
     r"(?<!\bis )(?<!\bare )\bused to (?:be|live|have|use|run|call)\b",
-    r"\b(?:got rid of|took over from|gave up on)\b",
+    r"\b(?:got rid of|took over from|gave up on)\b|^\W*(?:removing|deleting|dropping) X",
 )
 # In the whole sentence: it speaks of another time, or of another repository.
 _ELSEWHERE = _any(

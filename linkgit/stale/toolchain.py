@@ -37,7 +37,11 @@ _RUNTIMES = {
     ),
     "Go": Runtime("go(?:lang)?", {"go.mod": rf"(?m)^[ \t]*go[ \t]+{_VERSION}"}),
     "Rust": Runtime("rustc?|msrv", {"Cargo.toml": rf"(?m)^ *rust-version\s*=\s*{_AT_LEAST}"}),
-    "Ruby": Runtime("ruby", {"Gemfile": rf"(?m)^ruby +{_AT_LEAST}"}, (".ruby-version", ".tool-versions")),
+    "Ruby": Runtime(
+        "ruby",
+        {"*.gemspec": rf"required_ruby_version\s*=[^\"'\n]*{_AT_LEAST}", "Gemfile": rf"(?m)^ruby +{_AT_LEAST}"},
+        (".ruby-version", ".tool-versions"),
+    ),
     "PHP": Runtime("php", {"composer.json": rf'"php"\s*:\s*{_AT_LEAST}'}),
     "Java": Runtime(
         "java|jdk",
@@ -83,14 +87,15 @@ def _check_version(code: Code, reference: Reference) -> Outcome:
     """A version is contradicted once the project's minimum has risen above it."""
     runtime = _RUNTIMES[reference.detail]
     stated = _release(re.findall(_VERSION, reference.name)[0], runtime)
-    patterns = runtime.minimums | dict.fromkeys(runtime.pins, rf"(?mi)^[ \t]*(?:v|{runtime.spelling}[- ]+)?{_VERSION}")
+    minimums = {name: it for glob, it in runtime.minimums.items() for name in _names_like(code, glob)}
+    patterns = minimums | dict.fromkeys(runtime.pins, rf"(?mi)^[ \t]*(?:v|{runtime.spelling}[- ]+)?{_VERSION}")
 
     def minimum(path: str, data: bytes) -> tuple[int, ...]:
         found = re.search(patterns[posixpath.basename(path)], text_in(data))
         return _release(found[1], runtime) if found else ()
 
     nearest = [posixpath.join(folder, name) for folder in with_parents(reference.folder) for name in patterns]
-    everywhere = [path for name in runtime.minimums for path in code.tree.paths.ending_in(name)]
+    everywhere = [path for name in minimums for path in code.tree.paths.ending_in(name)]
     for files in (*([path] for path in nearest), everywhere):
         known = [
             (least, path)
@@ -103,6 +108,8 @@ def _check_version(code: Code, reference: Reference) -> Outcome:
         if stated >= least:
             return fresh(path)
         change = code.loss([path], lambda path, data: data and minimum(path, data) <= stated)
+        earlier = [posixpath.join(posixpath.dirname(path), name) for name in minimums]  # It may have moved since.
+        change = change or code.loss(earlier, lambda path, data: () < minimum(path, data) <= stated)
         if not change:
             return code.never_had(reference.name)
         needed = f"{reference.detail} {'.'.join(map(str, least))}"
@@ -110,6 +117,12 @@ def _check_version(code: Code, reference: Reference) -> Outcome:
             "contradicted", f"{path} now asks for {needed}, not {reference.name}", needed, change.commit, (path,)
         )
     return UNRELATED
+
+
+def _names_like(code: Code, glob: str) -> list[str]:
+    if not glob.startswith("*"):
+        return [glob]
+    return sorted({posixpath.basename(path) for path in code.tree.paths.files if path.endswith(glob[1:])})
 
 
 def _check_manager(code: Code, reference: Reference) -> Outcome:

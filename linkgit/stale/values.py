@@ -29,6 +29,8 @@ _STATED_AFTER = re.compile(
 )
 _STATED_BEFORE = re.compile(rf"(?<![\w.])({_AMOUNT})(?: [a-z]+){{0,3}} \((?:see )?`?$")  # "3 times (`MAX_RETRIES`)"
 _ASSIGNED = re.compile(r"(?s)#\s*define\s+\w+\s+(.+)|[^=(]*?=(?![=>])(.+)|[\w$]+\s*:(.+)")
+# As in `A = B = "x".freeze` and `900 as const;`.
+_AROUND_VALUE = re.compile(r"^(?:\w+ = )+|(?:\.freeze|\.(?:to_string|to_owned|into)\(\)| as const)?[;,]*$")
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e\d+)?|0x[\da-f]+)(?:[ulfdn]{1,3}|[uif](?:\d+|size))?")
 # Such as timedelta(minutes=15), Duration::from_secs(900), 15 * time.Minute and 15.minutes.
 _DURATION = re.compile(
@@ -61,7 +63,7 @@ def readings(stated: str) -> set[Value]:
 def assigned(definition: str) -> str:
     """The code after the `=` of a short definition."""
     found = _ASSIGNED.fullmatch(re.sub(r"\s(?://|#|/\*) .*", "", definition).strip()) if len(definition) < 400 else None
-    return " ".join(found[found.lastindex or 0].split()).rstrip(";,").removesuffix(" as const") if found else ""
+    return _AROUND_VALUE.sub("", " ".join(found[found.lastindex or 0].split())) if found else ""
 
 
 def value_of(code: str) -> Value | None:

@@ -151,7 +151,7 @@ def _scrub_files(workspace: Workspace, scrubber: Scrubber) -> dict[str, str]:
             continue
         if clean != data:
             replace_file(file, clean, scratch=workspace.state)
-        if scrubber.holds_text(clean):
+        if scrubber.holds_text(scrubber.without_links(clean)):
             unreached[path] = "holds the text too"
         elif scrubber.links_to_name(clean):
             unreached[path] = "links to the name"

@@ -44,6 +44,8 @@ class Scrubber:
         phrases = {it for it in texts if len(it.encode()) >= _SHORTEST_CLAIM}
         phrases |= {it for it in parts if len(it.encode()) >= _SHORTEST_PART}
         self._phrase = _any_phrase(phrases)
+        openings = {re.sub(r"\w*$", "", it[: 2 * _SHORTEST_PART]) for it in phrases if len(it) > 2 * _SHORTEST_PART}
+        self._opening = re.compile(rf"(?i)(?:{_any_phrase(openings).pattern})[^\n]{{0,300}}?\.\.\.")
         self._longest_words = {fold(max(_words(it), key=len, default="")) for it in phrases}
         self._any_name = "|".join(map(re.escape, sorted(self._names))) or "(?!)"
 
@@ -53,9 +55,14 @@ class Scrubber:
     def links_to_name(self, data: bytes) -> bool:
         return any(f"[[{name}{end}" in readable(data) for name in self._names for end in "]|#")
 
+    def without_links(self, data: bytes) -> bytes:
+        """A name is made of the text's words, so a link to it would pass for the text."""
+        return re.sub(rf"\[\[(?:{self._any_name})(?=[]|#])".encode(), b"", data)
+
     def text(self, text: str) -> str:
         text = self._named(r"\[\[|superseded by ", text)
-        return self._phrase.sub(FORGOTTEN, text) if self._may_hold(text) else text
+        text = self._phrase.sub(FORGOTTEN, text) if self._may_hold(text) else text
+        return self._opening.sub(self._cut_short, text) if "..." in text else text
 
     def message(self, message: str) -> str:
         """A commit or reflog message. Ours hold names and nothing else, unless they quote the commit they undo."""
@@ -82,6 +89,12 @@ class Scrubber:
         """Spares most files the slow search."""
         lowered = text.lower()
         return not text.isascii() or any(word in lowered or not word.isascii() for word in self._longest_words)
+
+    def _cut_short(self, found: re.Match[str]) -> str:
+        """A title or a summary holds the start of a sentence, and then "..."."""
+        start = " ".join(_words(fold(found[0])))
+        is_ours = any(" ".join(_words(fold(it))).startswith(start) for it in (*self._texts, *self._sentences))
+        return FORGOTTEN if is_ours else found[0]
 
     def _named(self, lead: str, text: str) -> str:
         """Replace a name where it follows `lead`. Elsewhere the same word may mean something else."""

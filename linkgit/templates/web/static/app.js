@@ -20,8 +20,8 @@ listen();
 async function refresh(settled) {
   const fresh = await fetchPage(location.href);
   $("#waiting").replaceWith($("#waiting", fresh));
-  const typing = $(".editor:not([hidden])") ?? $("main :is(input, select):focus");
-  if (typing && !graph && (!settled || typing.closest(".card")?.dataset.key !== settled)) return;
+  const typing = $("form.editor:not([hidden])") ?? $("main :is(input, select, textarea):focus");
+  if (typing && !graph && !settled) return;
   shown = JSON.parse(fresh.body.dataset.pulse);
   if (graph) await graph.draw();
   else keepingPlace(() => $("main").replaceChildren(...$("main", fresh).childNodes), settled);

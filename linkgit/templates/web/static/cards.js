@@ -1,7 +1,8 @@
 // Deciding about cards, by button or by key.
-import { $, all, decide, isTyping, toast, undo } from "./common.js";
+import { $, all, decide, element, isTyping, toast, undo } from "./common.js";
 
 const cards = () => all(".card[data-key]");
+const cardOf = (key) => cards().find((card) => card.dataset.key === key);
 const current = () => document.activeElement.closest(".card[data-key]") ?? $(".card.bare");
 let isBusy = false;
 
@@ -22,26 +23,37 @@ export function startCards() {
 
 // Around new content: the focus stays on its card, or moves to the next once that is settled.
 // A card whose text changed under the person's eyes must be read again before it can be decided.
-// An edit that was refused stays in its box, under the text as it is now.
+// An edit that was refused, or is still being typed, stays in its box, under the text as it is now.
 export function keepingPlace(replace, settled) {
   const before = new Map(cards().map((card) => [card.dataset.key, card.matches(".changed") ? "" : card.dataset.shown]));
   const focused = current()?.dataset.key;
   const place = [...before.keys()].indexOf(settled);
-  const unsaved = before.get(settled) && $(".editor:not([hidden]) textarea", cards()[place])?.value;
+  const editing = cards().filter((card) => card.dataset.shown && $(".editor:not([hidden])", card));
+  const drafts = new Map(editing.map((card) => [card.dataset.key, $("textarea", card).value]));
+  const orphans = all(".orphan");
   replace();
+  $("main").prepend(...orphans);
   isBusy = false;
   for (const card of cards()) {
     const { key, shown } = card.dataset;
     card.classList.toggle("changed", key !== settled && before.has(key) && before.get(key) !== shown);
   }
-  const same = cards().find((card) => card.dataset.key === settled);
-  if (same && unsaved) return edit(same, unsaved);
-  const next = same ?? (place < 0 ? null : (cards()[place] ?? cards().at(-1)));
-  if (!$("dialog[open]")) (next ?? cards().find((card) => card.dataset.key === focused))?.focus({ preventScroll: !next });
+  drafts.forEach(reopen);
+  if (drafts.size) return;
+  const next = cardOf(settled) ?? (place < 0 ? null : (cards()[place] ?? cards().at(-1)));
+  if (!$("dialog[open]")) (next ?? cardOf(focused))?.focus({ preventScroll: !next });
+}
+
+function reopen(draft, key) {
+  if (cardOf(key)) return edit(cardOf(key), draft);
+  const lead = element("p", { className: "note warn" }, "That card was settled elsewhere. Here is what you had typed.");
+  const box = element("textarea", { value: draft, rows: 4, ariaLabel: "What you had typed" });
+  const close = element("button", { type: "button", onclick: () => close.parentNode.remove() }, "Discard");
+  $("main").prepend(element("div", { className: "card editor orphan" }, lead, box, close));
 }
 
 function onKey(event) {
-  const editor = event.target.closest(".editor");
+  const editor = event.target.closest("form.editor");
   if (editor && event.key === "Escape") editor.reset();
   if (editor && event.key === "Enter" && (event.ctrlKey || event.metaKey)) editor.requestSubmit();
   if (editor || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
