@@ -95,7 +95,8 @@ def _is_alias(owner: Definition, member: str) -> bool:
 
 def _from_parents(code: Code, owner: Definition, member: str, generations: int) -> bool:
     header = "".join(_HEADER.findall(owner.text.partition(owner.own_name)[2][:500])[:1])
-    parents = set(re.findall(r"\b[A-Z]\w+", " ".join([header, *_MIXED_IN.findall(owner.text)]))) - {owner.own_name}
+    named = re.findall(r"\b[A-Z]\w++(?!::)", " ".join([header, *_MIXED_IN.findall(owner.text)]))
+    parents = set(named) - {owner.own_name}
     if not generations or not parents:
         return False
     found = defined_today(code, {f"{parent}.{member}" for parent in parents}) | types_today(code, parents)
