@@ -141,6 +141,7 @@ def measure(lnk: Path, folder: Path, size: int, runs: int, rng: random.Random) -
                 address = route.format(q=quote(question), n="topic-0")
                 yield f"GET `{route}`", seconds(partial(get, address), runs)
         yield from tools("full", WRITING_TOOLS, 1)
+        yield "`sync` after a forget", seconds(partial(run, "sync"), 1)
         yield from ((f"`{line}`", seconds(partial(run, line), 1)) for line in items(WRITES))
 
 

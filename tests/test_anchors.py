@@ -392,3 +392,15 @@ def test_a_fix_that_would_make_the_text_false_is_not_made(repo, lnk, text):
     repo.remember(text)
     repo.commit({"big.py": staying, "rules.py": moving})
     assert lnk("stale", "--fix", "--repo", repo.top, code=1)["fixed"] == []
+
+
+@pytest.mark.parametrize(
+    ("parent", "body"), [("list[Order]", "return 1"), ("Order", "raise NotImplementedError"), ("", "return 1")]
+)
+def test_a_namesake_that_is_not_inherited_hides_no_removal(repo, parent, body):
+    method = "    def total_due(self):\n        return sum(self)\n"
+    cart = f"class Order:\n    def total_due(self):\n        {body}\nclass Cart({parent}):\n    size = 1\n"
+    repo.commit({"cart.py": cart + method, "other.py": "class Cart:\n" + method})
+    repo.remember("`Cart.total_due` adds the tax.", "cart.py:Cart.total_due")
+    repo.commit({"cart.py": cart})
+    assert repo.reasons() == ["removed"]

@@ -77,5 +77,6 @@ def test_a_clone_keeps_its_memories_when_its_remote_is_renamed_but_not_another_i
     assert lnk.recalled("migrations", cwd=repo.top) == ["migrations-run-in-the-pipeline"]
     repo.write({".git": None})
     repo.git("init")
-    repo.commit({"blog.py": ""})
+    repo.git("remote", "add", "origin", "git@example.com:other/blog.git")
+    repo.commit()
     assert lnk.recalled("migrations", cwd=repo.top) == []

@@ -47,7 +47,8 @@ _SPEAKER = re.compile(
         who="|".join((*_PERSON, _OTHERS)), icon=r"(?:[^\w\x00-\x7f]{1,4} ?)?", aside=r"(?: \([^()\n]{1,40}\))?"
     )
 )
-_SURELY_A_REPLY = re.compile(r"(?i).*assistant|github copilot|chatgpt|claude|codex|gemini")
+_FROM_A_TERMINAL = r"(?m)^[⏺✦] |^ *⎿|\A\s*[>❯] .*\s+● "  # An agent's replies have a mark, and what was typed a >.
+_SURELY_A_REPLY = re.compile(r"(?i).*assistant|github copilot|chatgpt|claude.*|codex|gemini.*")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<! \.)\s+")
 QUOTED = re.compile(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|(?<!\w)'[^']{2,}'(?!\w)")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
@@ -62,7 +63,7 @@ def without_controls(text: str) -> str:
 def turns_of(notes: str) -> list[str]:
     """The person's turns in text that names its speakers. Notes that name none are all theirs."""
     notes = _OUR_OWN.sub("", notes)
-    if re.search(r"(?m)^[⏺✦] |^ *⎿", notes):  # Copied from a terminal agent, which puts > before what was typed.
+    if re.search(_FROM_A_TERMINAL, notes):
         notes = re.sub(r"(?m)^[>❯] ", "User: ", re.sub(r"(?m)^[⏺✦●] ", "Assistant: ", notes))
     labels = list(_SPEAKER.finditer(notes))
     speakers = [(label["heading"] or label["label"]).lower() for label in labels]

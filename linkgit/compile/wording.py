@@ -27,7 +27,7 @@ _LONGEST_NAME = 58  # With a number after it, a skill's name stays within 64.
 # A script to run, a guide to follow or a list to add to is needed before anyone has opened it.
 _POINTS_TO = (
     r"(?i)\b(?:(?:run|execute|see|follow|update|regenerate) +`?(?:\w+ )?"
-    r"|(?:(?:configured|listed|described|documented|set up) in|according to|per) +`?"
+    r"|(?:as \w+ in|according to|per) +`?"
     r"|(?:add|append|put|record|register|document) [^.\n]{0,60}?\b(?:to|in|into|under) +`?)(?:\./)?"
 )
 # So is something to use: the rule is for its callers.

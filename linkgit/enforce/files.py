@@ -94,8 +94,9 @@ def _redirections(command: Command) -> Iterator[Access]:
 def _named_by(words: list[str]) -> Iterator[Access]:
     program, *arguments = words or [""]
     names = [word.removeprefix("@") for word in arguments if word and not word.startswith("-")]
-    if program in ("mv", "cp") and "-t" in arguments:  # The target comes first.
-        names = [*names[1:], *names[:1]]
+    if program in ("mv", "cp") and "-t" in arguments[:-1]:
+        target = arguments[arguments.index("-t") + 1]
+        names = [*(name for name in names if name != target), target]
     yield from (("remove", name) for name in _removed_by(program, names))
     if program == "git" and names[:1] in (["rm"], ["mv"], ["restore"], ["checkout"]):
         yield from (("write", name) for name in names[1:])

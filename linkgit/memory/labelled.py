@@ -15,18 +15,19 @@ _LABEL = (
 )
 _LONE_VALUE = r"\s{0,20}(?:(?:```|~~~)\w{0,20}\s{1,20})?(?:[>*-] )?[`\"']?([^\s`\"']{6,256})[`\"']?[ \r]{0,9}(?![^\n])"
 _OTHER_THING = r"!?\[|--|v?\d+[.-]\d"  # A link, an option, a version or a date.
+_MERE_MENTION = r"(?i)(?<![a-z])(?:an?|the|your|reset|change|update|forgot(?:ten)?|last|max|design)[ _-]$"
 _LONGEST_HEADER = 500
 
 
 class _Label(NamedTuple):
     is_password: bool
-    is_plain: bool  # "Password" or "Staging password:", where "Reset password" may head anything.
+    is_plain: bool  # As "Staging password" is, where "Reset password" may head anything.
 
     @classmethod
     def ending(cls, text: str) -> "_Label | None":
         if not (found := re.search(_LABEL, text := text[-200:])):
             return None
-        return cls(bool(found["password"]), ":" in found[0] or not re.search(r"\w", text[: found.start()]))
+        return cls(bool(found["password"]), ":" in found[0] or not re.search(_MERE_MENTION, text[: found.start()]))
 
     def over(self, value: str, start: int) -> Iterator[Found]:
         """This far from its label, a value must look the part: one long word, of letters and digits."""

@@ -9,7 +9,7 @@ from linkgit.memory.page import Page
 
 def shared_page(memory: Memory) -> Page:
     """Built afresh from known fields, going out and coming in, so neither private notes nor approvals travel."""
-    marks = [mark for mark in memory.project_marks if not mark.startswith("folder-")]
+    marks = [mark for mark in memory.project_marks if not mark.startswith(("folder-", "clone-"))]
     fields = {key: getattr(memory, key) for key in ("id", *COVERED, "date_captured", "tags")} | {"project_marks": marks}
     return Page().with_fields({"type": "memory", **{k: v for k, v in fields.items() if v}}).with_body(memory.text)
 

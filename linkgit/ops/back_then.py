@@ -19,11 +19,8 @@ from linkgit.recall.search import Hit, search
 from linkgit.store.checkout import Checkout
 from linkgit.store.index import Filter, Index
 
-_TASK = (
-    r"\W*(?:please )?(?:fix|finish|continue|implement|debug|refactor|add|write|update|resume|investigate)"
-    r" (?:the|an?|my|our|that|this)\b"
-)
-_ASKS_NOW = r"\b(?:do|should|can|must|shall) (?:we|i)\b"
+_TASK = r"\W*(?:please )?(?:fix|finish|continue|implement|debug|refactor|resume) (?:the|an?|my|our|that|this)\b"
+_ASKS_NOW = r"\b(?:how|what|which|where|who|when)(?: \w+){0,3} (?:do|should|must) (?:we|i)\b"
 
 
 class Then(NamedTuple):
@@ -55,7 +52,7 @@ def meant_by(question: str, todays: list[Hit]) -> Then | None:
 
 def _is_in_passing(phrase: str, question: str) -> bool:
     """As in "fix the bug from last week", or "it failed yesterday, how often do we retry"."""
-    others = [clause for clause in re.split(r"[,;.!?]\s+", question.replace(phrase, "\0")) if "\0" not in clause]
+    others = [clause for clause in re.split(r"[,;.!?]\s+| so ", question.replace(phrase, "\0")) if "\0" not in clause]
     return bool(re.match(_TASK, question)) or any(re.search(_ASKS_NOW, clause) for clause in others)
 
 

@@ -43,9 +43,8 @@ def hand_off(
     redact, around, now = scanner(workspace).redact, find_project(workspace, project, folder), datetime.now(UTC)
     note, (branch, changed) = redact(check_text(note)), _work_in_progress(folder) if around.marks else ("", [])
     steps = [f"- {redact(check_line('next', step))}" for step in next_steps if step.strip()]
-    title = redact(check_line("task", task)) or title_of(note)
     fields = {
-        "title": title,
+        "title": redact(check_line("task", task)),
         "source_type": "handoff",
         "source": redact(check_line("from", source)) or "cli",
         "created_at": dates.timestamp(now),
@@ -132,6 +131,7 @@ def _read(workspace: Workspace, file: Path) -> Result:
     state = [f"{label}: {fact}" for label, fact in facts.items() if fact]
     ending = [shorten(part, 400) for part in (steps.strip() and f"Next:\n{steps.strip()}", *state) if part]
     opening = [said["title"]] if not note.startswith(said["title"].removesuffix("...")) else []
+    said["title"] = said["title"] or title_of(note)  # Not stored: a forget could not find words that were cut short.
     room = _SUMMARY_CHARS - sum(map(len, [*opening, *ending]))
     return {
         "path": f"{HANDOFFS}{file.name}",

@@ -39,20 +39,21 @@ def renames_in(report: Report) -> list[Rename]:
         names = {_new_name(reference, old, new) if new else reference.name for old, new in pairs}
         if (reference.name in names and len(names) == 1) or not any(str(old) in wrong for old, _ in pairs):
             continue
-        if len(names) > 1 or not _speaks_only_of(report.memory.text, reference, references, [old for old, _ in pairs]):
+        if len(names) > 1 or not _may_follow(reference, report, references):
             return []  # Half a correction would make the text false.
         renames.append((reference, names.pop()))
     return renames
 
 
-def _speaks_only_of(text: str, file: Reference, references: list[Reference], moved: list[Anchor]) -> bool:
-    """Whether a file is named just as the home of the symbols that left it, so that its name may follow them."""
-    if file.kind != "path" or not all(anchor.symbol for anchor in moved):
+def _may_follow(file: Reference, report: Report, references: list[Reference]) -> bool:
+    """Whether a file is named just as the home of symbols that left it, so that its name may follow them."""
+    if file.kind != "path" or not all(it.symbol for it in report.renewed if is_about(file, it)):
         return True
-    line = split_lines(text)[file.line - 1]
+    line = split_lines(report.memory.text)[file.line - 1]
     named = [it for it in references if it.kind == "symbol" and it.line == file.line and not it.is_guess]
     beside = [it for it in named if not re.search(r"[;.!?] ", line[slice(*sorted((it.column, file.column)))])]
-    return (bool(beside) or not named) and all(any(is_about(it, anchor) for anchor in moved) for it in beside)
+    # One without an anchor may have gone anywhere.
+    return (bool(beside) or not named) and all(any(is_about(it, old) for old in report.renewed) for it in beside)
 
 
 def _new_name(reference: Reference, old: Anchor, new: Anchor) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from linkgit.stale import roles
 from linkgit.stale.code import Code
-from linkgit.stale.definitions import defined_today, definitions_in, own_word
+from linkgit.stale.definitions import definitions_in, own_word
 from linkgit.stale.fingerprint import likeness, plain_tokens
 from linkgit.stale.history import Change
 from linkgit.stale.reference import UNRELATED, Outcome, gone
@@ -54,11 +54,7 @@ def follow(code: Code, place: Place) -> Fate | None:
             return Fate(first, None) if first else None
         first = first or change
         if not (successor := _successor(code, change, symbol)):
-            namesakes = (
-                defined_today(code, [symbol])[symbol] if "." in symbol else []
-            )  # Too short to be told by its body.
-            homes = [Place(path, it.name) for path, it in namesakes if not roles.is_beside_product(path)]
-            return Fate(change, homes[0] if len(homes) == 1 else None)
+            return Fate(change, None)
         place, is_same = successor
         is_certain &= is_same
         if definitions_in(place.path, code.tree.read(place.path) or b"", place.symbol):
@@ -78,7 +74,7 @@ def _successor(code: Code, change: Change, symbol: str) -> tuple[Place, bool] | 
         if definitions_in(other.path, history.after(other), old.own_name)
         for new in _added(code, other)
         if new.own_name == old.own_name
-        and (likeness(old, new) >= _ALIKE or (new.name == old.name and likeness(old, new) > 0.3))
+        and (likeness(old, new) >= _ALIKE or (new.name == old.name and ("." in old.name or likeness(old, new) > 0.3)))
     ]
     if namesakes:
         path, new = max(namesakes, key=lambda it: likeness(old, it[1]))

@@ -34,7 +34,7 @@ def check_members(code: Code, names: Collection[str]) -> dict[str, Outcome]:
         if (
             change
             and not defined_today(code, [pair])[pair]
-            and not any(_may_still_have(code, it, member) for _, it in types)
+            and not _may_still_have(code, [it for _, it in types], member)
         ):
             outcome = fate_of(code, Place(change.path, pair), name)
             outcomes[name] = outcome if name.endswith(pair) else outcome._replace(replacement="")
@@ -72,7 +72,9 @@ def is_inherited(code: Code, path: str, symbol: str) -> bool:
     """Whether the file's type still has a member that it no longer defines: from a parent, or as an alias."""
     owner, _, member = symbol.rpartition(".")
     types = definitions_in(path, code.read(path), owner) if owner else []
-    return any(_is_alias(it, member) or _from_parents(code, it, member, _MOST_GENERATIONS) for it in types)
+    if any(re.search(rf"(?m)^\s*alias(?:_method)?[ (]+:?{re.escape(member)}(?!\w)", it.text) for it in types):
+        return True
+    return any(not _is_abstract(it) for it in _in_parents(code, _ancestors(code, types), member))
 
 
 def _as_member(name: str) -> str:
@@ -83,23 +85,35 @@ def _as_member(name: str) -> str:
     return f"{owner}.{member}" if re.fullmatch(r"[A-Z]\w+", owner) and member.isidentifier() else ""
 
 
-def _may_still_have(code: Code, owner: Definition, member: str, generations: int = _MOST_GENERATIONS) -> bool:
+def _may_still_have(code: Code, types: list[Definition], member: str) -> bool:
     """As an attribute that it sets, or from a type that it inherits or includes."""
-    is_set = re.search(rf"(?:self\.|this\.|@|[ (]:){re.escape(member)}\b(?!\()", owner.text)
-    return bool(is_set) or _from_parents(code, owner, member, generations)
+    ancestors = _ancestors(code, types)
+    is_set = re.compile(rf"(?:self\.|this\.|@|[ (]:){re.escape(member)}\b(?!\()")
+    return any(is_set.search(it.text) for it in (*types, *ancestors)) or bool(_in_parents(code, ancestors, member))
 
 
-def _is_alias(owner: Definition, member: str) -> bool:
-    return bool(re.search(rf"(?m)^\s*alias(?:_method)?[ (]+:?{re.escape(member)}(?!\w)", owner.text))
+def _ancestors(code: Code, types: list[Definition]) -> list[Definition]:
+    """The types of this repository that they inherit or include."""
+    ancestors, seen = [], {it.own_name for it in types}
+    for _ in range(_MOST_GENERATIONS):
+        names = {name for it in types for name in _parents_of(it)} - seen
+        seen |= names
+        types = [it for found in types_today(code, names).values() for _, it in found]
+        ancestors += types
+    return ancestors
 
 
-def _from_parents(code: Code, owner: Definition, member: str, generations: int) -> bool:
+def _parents_of(owner: Definition) -> list[str]:
+    """Neither a type's arguments nor its namespace."""
     header = "".join(_HEADER.findall(owner.text.partition(owner.own_name)[2][:500])[:1])
-    named = re.findall(r"\b[A-Z]\w++(?!::)", " ".join([header, *_MIXED_IN.findall(owner.text)]))
-    parents = set(named) - {owner.own_name}
-    if not generations or not parents:
-        return False
-    found = defined_today(code, {f"{parent}.{member}" for parent in parents}) | types_today(code, parents)
-    return any(found[f"{parent}.{member}"] for parent in parents) or any(
-        _may_still_have(code, it, member, generations - 1) for parent in parents for _, it in found[parent]
-    )
+    header = re.sub(r"(?<=\w)(?:\[[^]]*\]|<[^>]*>)", "", header)
+    return re.findall(r"\b[A-Z]\w++(?!::)", " ".join([header, *_MIXED_IN.findall(owner.text)]))
+
+
+def _in_parents(code: Code, ancestors: list[Definition], member: str) -> list[Definition]:
+    found = defined_today(code, {f"{it.own_name}.{member}" for it in ancestors})
+    return [it for places in found.values() for _, it in places]
+
+
+def _is_abstract(member: Definition) -> bool:
+    return "signature" in member.node.type or bool(re.search(r"NotImplemented|abstract|^[^{=]*\)[^{]*;$", member.text))

@@ -71,6 +71,8 @@ def _project_at(workspace: Workspace, top: Path) -> Project:
     folder_name = _main_folder(home).name.removesuffix(".git")
     name = _recorded_name(top) or slug(addresses[0].rpartition("/")[2] if addresses else folder_name)
     marks = [_mark("remote", address) for address in addresses] + [_mark("folder", str(home))]
+    with suppress(OSError):  # Git writes this file as it makes a repository, and never again.
+        marks.append(_mark("clone", f"{home} {(home / 'description').stat().st_ctime_ns}"))
     return Project(name, marks=tuple(marks), root_mark=cache(lambda: _root_mark(workspace, git_dir)))
 
 
