@@ -112,3 +112,12 @@ def test_packing_keeps_every_object(lnk):
     subprocess.run([sys.executable, "-m", "linkgit.store.packing", lnk.root], check=True)
     assert lnk.git("count-objects").startswith("0 objects")
     assert lnk.git("cat-file", "--batch-all-objects", "--batch-check") == objects
+
+
+@pytest.mark.parametrize("content", [None, b"", b"DIRC" + bytes(40)])
+def test_a_lost_or_damaged_git_index_is_made_again(lnk, content):
+    lnk("remember", "Lunch is at noon")
+    index = lnk.root / ".git/index"
+    index.unlink() if content is None else index.write_bytes(content)
+    lnk("remember", "Standup is optional")
+    lnk.assert_in_order()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 
 import pytest
@@ -292,3 +293,24 @@ async def test_a_conversation_is_listed_and_read_in_pieces(lnk, home):
         assert (len(piece["text"]), piece["note"][:6]) == (6000, "Quoted")
         assert "next_offset" not in await call(client, "read_conversation", name=name, offset=piece["next_offset"])
         await call(client, "read_conversation", name="../../wiki/log", fails=True)
+
+
+async def test_the_command_to_pass_on_saves_what_the_agent_asked_for(lnk):
+    lnk.approved("Deploys need two approvals", "--visibility", "team", "--title", "Approvals")
+    asked = {"visibility": "private", "expires_at": "2099-02-01", "enforce": ["ask command: deploy*"], "title": "One"}
+    async with connect() as client:
+        refusal = await call(client, "remember", fails=True, text="One's enough", supersedes="approvals", **asked)
+    lnk.run(*shlex.split(refusal["hint"].partition("run: lnk ")[2]))
+    assert lnk("show", "one").items() >= (asked | {"text": "One's enough"}).items()
+    assert "was replaced by one" in lnk.run("remember", "None needed", "--supersedes", "approvals", code=1).stderr
+
+
+async def test_nulls_paths_and_wrong_shapes_in_arguments(lnk, repo, monkeypatch):
+    repo.commit()
+    monkeypatch.chdir(repo.top)
+    async with connect() as client:
+        by_path = await call(client, "remember", text="Buoys are yellow", project=str(repo.top), title=None)
+        astray = await call(client, "remember", text="Flags are red", context_path="/no/such/place")
+        assert by_path["project"] == astray["project"] == "shop"
+        assert (await call(client, "recall", query="buoys", mode="brief", as_of="2020-01-01"))["count"] == 0
+        assert "limit" in (await call(client, "recall", fails=True, query="buoys", limit=[1]))["error"]

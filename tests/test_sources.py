@@ -178,7 +178,7 @@ def test_a_document_keeps_its_namespace_and_can_be_ingested_again(lnk, home):
         lnk("ingest", put(home / "a/plan.md", f"---\nagent: bot\ntags: [boats]\n---\n{word}\n"), "--apply")
         assert lnk("search", word, "--agent", "bot")["results"][0]["tags"] == ["boats"]
         assert lnk("search", word, "--agent", "other")["count"] == 0
-    assert "another file" in lnk.run("ingest", put(home / "b/plan.md", "rafts"), "--apply", code=1).stdout
+    assert lnk("ingest", put(home / "b/plan.md", "rafts"), "--apply")["source"] == "raw/plan-2.md"
 
 
 def test_two_repositories_of_one_name_get_a_seed_each(lnk, home):
@@ -234,3 +234,12 @@ def test_ingest_names_what_it_leaves_out(lnk, home):
     put(home / "docs/b.docx", "words")
     left_out = {it["path"]: it["left_out"] for it in lnk("ingest", "docs")["warnings"]}
     assert left_out.keys() == {"raw/docs/a.jsonl", "raw/docs/b.docx"} and "1 of its" in left_out["raw/docs/a.jsonl"]
+
+
+def test_a_second_file_of_one_name_gets_a_number_and_no_original_is_overwritten(lnk, home):
+    lnk("init")
+    original = put(lnk.root / "raw/notes.md", "The only copy")
+    for text in ("From elsewhere", "From elsewhere, changed"):
+        put(home / "api/notes.md", text)
+        assert lnk("ingest", "api/notes.md", "--apply", "--replace-unmanaged")["source"] == "raw/notes-2.md"
+    assert (original.read_text(), (lnk.root / "raw/notes-2.md").read_text()) == ("The only copy", text)

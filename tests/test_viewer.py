@@ -115,9 +115,10 @@ def test_the_inbox_by_keyboard(demo, page, lnk):
     page.keyboard.press("Control+a")
     page.keyboard.type("`TOKEN_TTL_SECONDS` in src/auth.py is 3600.")
     press("Control+Enter", left=3)
-    expect(cards.first.locator(".sides .claim")).to_have_text([re.compile("every Sunday"), re.compile("on request")])
+    expect(versions := cards.first.locator(".sides .claim")).to_have_text([re.compile("staging database")] * 2)
+    second = versions.last.inner_text()
     press("2", left=2)
-    assert lnk("show", "staging-reset")["text"].endswith("only on request.")
+    assert lnk("show", "staging-reset")["text"] == second
     press("x", left=1)
     expect(toast).to_contain_text("Dismissed")
     press("u", left=2)

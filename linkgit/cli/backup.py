@@ -68,8 +68,11 @@ def restore_backup(
 
 def _operations(result: Result) -> str:
     if "snapshot" in result:
+        said = f"{'Rolled' if result['recovered'] else 'This would roll'} back Link's {result['operation']}."
+        if not result["snapshot"]["available"]:
+            said = f"Link kept no copies for its {result['operation']}, so only the marker goes. Check its pages."
         return text.lines(
-            f"{'Rolled' if result['recovered'] else 'This would roll'} back Link's {text.inert(result['operation'])}.",
+            text.inert(said),
             text.table([[kind, path] for kind in ("restore", "remove") for path in result["snapshot"][kind]]),
             None if result["recovered"] else text.inert(f"To go ahead: {result['next']}"),
         )

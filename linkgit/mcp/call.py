@@ -1,13 +1,14 @@
 """One tool call: who is asking, running it off the event loop, and asking the person when it needs them."""
 
 import hashlib
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from anyio.to_thread import run_sync
 from mcp.server.mcpserver import Context
 from mcp.shared.exceptions import MCPError
 from mcp.types import ElicitRequest, ElicitRequestFormParams, ElicitResult, InputRequiredResult
+from pydantic import ValidationError
 
 from linkgit.display import inert
 from linkgit.errors import ConsentNeeded, LinkError
@@ -69,3 +70,13 @@ def only(result: Result, *keys: str) -> Result:
 
 def bounded(limit: int, most: int = _MOST_ITEMS) -> int:
     return max(1, min(limit, most))
+
+
+def without_nulls(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Models send null for what they mean to leave out."""
+    return {name: value for name, value in arguments.items() if value is not None}
+
+
+def wrong_arguments(error: ValidationError) -> str:
+    problems = "; ".join(f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())
+    return f"Wrong arguments ({problems})."

@@ -16,6 +16,7 @@ from linkgit.ops import (
     inbox,
     lifecycle,
     packet,
+    reach,
     review,
     setup,
     status,
@@ -105,7 +106,7 @@ def remember_memory(
         enforce=session.split_rules(enforce),
     )
     allow = Allow(allow_duplicate, allow_conflict, allow_secret)
-    folder = context_path or "."
+    folder = reach.working_folder(context_path)
     result = remember(
         call.workspace, draft, call.actor, project=project, folder=folder, anchors=anchors or (), allow=allow
     )

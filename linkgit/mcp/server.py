@@ -8,12 +8,14 @@ from typing import Any
 from anyio.to_thread import run_sync
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
+from pydantic import ValidationError
 
 from linkgit import __version__, templates
 from linkgit.errors import LinkError
 from linkgit.mcp import full, prompts, slim
-from linkgit.mcp.call import Call, run
+from linkgit.mcp.call import Call, run, without_nulls, wrong_arguments
 from linkgit.ops import Actor, Result, Workspace
 from linkgit.ops.packet import budget_chars, dumps
 from linkgit.ops.semantic import warm_up
@@ -66,6 +68,17 @@ class Server(MCPServer[Any]):
             required = tool.input_schema.get("required", [])
             tool.input_schema = {"type": "object", "properties": properties, "required": required}
         return tools
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        try:
+            return await super().call_tool(name, without_nulls(arguments), context)
+        except ToolError as error:
+            if not isinstance(error.__cause__, ValidationError):
+                raise
+            failure = {"error": wrong_arguments(error.__cause__), "hint": "The tool's schema gives their types."}
+            return _reply(failure, is_error=True)
 
     def _handler(self, tool: Callable[..., Result], renamed: Mapping[str, str]) -> Callable[..., Any]:
         """The tool as the SDK wants it: with the same parameters, but a context in place of the call."""

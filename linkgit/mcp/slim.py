@@ -10,7 +10,7 @@ from pydantic import ValidationError, validate_call
 
 from linkgit.errors import LinkError
 from linkgit.mcp import capture, full, session, wiki
-from linkgit.mcp.call import Call
+from linkgit.mcp.call import Call, without_nulls, wrong_arguments
 from linkgit.ops import Result, packet, reach
 from linkgit.ops.compile import Mode, compile_memories
 
@@ -87,8 +87,11 @@ def recall(
     """
     if mode not in ("auto", "brief", "memory", "query"):
         raise LinkError(f'"{mode}" is not a mode.', "Choose auto, brief or memory.")
-    where: dict[str, Any] = {"limit": limit, "project": project, "folder": context_path or "."}
-    if mode == "brief" or not query.strip():
+    where: dict[str, Any] = {"limit": limit, "project": project, "folder": reach.working_folder(context_path)}
+    is_narrowed = bool(as_of or at or memory_type)
+    if is_narrowed and not query.strip():
+        raise LinkError("as_of, at and memory_type narrow a search, and a brief takes none of them.", "Pass a query.")
+    if not is_narrowed and (mode == "brief" or not query.strip()):
         return full.brief_packet(call, query, packet.budget_chars(budget), **where)
     where |= {"agent": agent, "pages": mode != "memory"}
     return full.recall_packet(call, query, budget, as_of=as_of, at=at, memory_type=memory_type, **where)
@@ -140,13 +143,13 @@ def admin(call: Call, action: str, arguments: dict[str, Any] | str = "{}") -> Re
     add_note (title, content, agent), search (query, conversations), context (topic),
     read_page or backlinks (page_name), pages, graph_summary (topic), broken_links, orphans, seed_project,
     list_conversations, read_conversation (name), status, validate, migrate, backup, operations.
-    Lists take limit and offset."""
+    Lists take limit; of notes, offset too."""
     tool = _choose(_ADMIN, action)
     try:
         given = dict(json.loads(arguments or "{}") if isinstance(arguments, str) else arguments)
     except (ValueError, TypeError, RecursionError):
         raise LinkError("arguments is not a JSON object.", 'Pass something like {"identifier": "NAME"}.') from None
-    return _invoke(tool, call, given)
+    return _invoke(tool, call, without_nulls(given))
 
 
 def _choose(actions: Mapping[str, Tool], action: str) -> Tool:
@@ -159,9 +162,8 @@ def _invoke(tool: Tool, call: Call, arguments: Mapping[str, Any]) -> Result:
     try:
         return validate_call(tool)(call, **arguments)
     except ValidationError as error:
-        problems = "; ".join(f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())
         _, *names = inspect.signature(tool).parameters
-        raise LinkError(f"Wrong arguments ({problems}).", f"This action takes: {', '.join(names) or 'none'}.") from None
+        raise LinkError(wrong_arguments(error), f"This action takes: {', '.join(names) or 'none'}.") from None
 
 
 READS: dict[str, Tool] = {"status": full.link_status, "recall": recall}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -77,12 +78,31 @@ def _files(workspace: Workspace, source: str) -> tuple[str, dict[str, Path], lis
         raise LinkError(f"{place} overlaps the workspace.", "Name a file in raw/, or one outside the workspace.")
     else:
         found = files_under(place) if place.is_dir() else [place]
-        top, files = f"raw/{place.name}", {f"raw/{it.relative_to(place.parent).as_posix()}": it for it in found}
+        top, files = _copies(workspace, place, list(found))
     if not place.is_dir():
         return top, files, []
     files = {path: it for path, it in files.items() if not path.startswith(SEEDS)}
     known = {path: it for path, it in files.items() if it.suffix.lower() in BY_SUFFIX or it.is_dir()}
     return top, known, [path for path in files if path not in known]
+
+
+def _copies(workspace: Workspace, place: Path, found: list[Path]) -> tuple[str, dict[str, Path]]:
+    """Where in raw/ a source from outside goes: under its name, with a number if another has taken that."""
+    stem, suffix = (place.name, "") if place.is_dir() else (place.stem, place.suffix)
+
+    def is_copy(raw_path: str, file: Path) -> bool:
+        with suppress(OSError):
+            origin, copy = (read_file(workspace.root / it) for it in (_origin_of(raw_path), raw_path))
+            return origin == os.fsencode(file) or (copy is not None and copy == read_file(file))
+        return False
+
+    number = 1
+    while True:
+        top = f"raw/{stem}{f'-{number}' if number > 1 else ''}{suffix}"
+        files = {PurePosixPath(top, it.relative_to(place)).as_posix(): it for it in found}
+        if not os.path.lexists(workspace.root / top) or any(is_copy(*it) for it in files.items()):
+            return top, files
+        number += 1
 
 
 def _origin_of(raw_path: str) -> str:
@@ -134,7 +154,7 @@ class _Plan:
                 f"No adapter reads {file.suffix or 'such'} files.", f"Pass --adapter with one of {', '.join(ADAPTERS)}."
             )
         if not self._may_copy(raw_path, file, raw):
-            raise LinkError(f"{raw_path} is another file of that name.", "Rename it, or pass --replace-unmanaged.")
+            raise LinkError(f"{raw_path} was edited, or is another file of that name.", "Move it, or delete it.")
         documents = [it for it in ADAPTERS[adapter](raw_path, raw) if not self._is_excluded(it.group)]
         stem, taken = str(PurePosixPath(raw_path[4:]).with_suffix("")), set[str]()
         paths = [self._place(screen.redact(f"{stem} {it.part and it.title}"), raw_path, taken) for it in documents]
@@ -161,7 +181,7 @@ class _Plan:
 
     def _may_copy(self, raw_path: str, file: Path, raw: bytes) -> bool:
         """A copy is replaced by a later version of the file that it was made of, unless it has been edited."""
-        if (copy := self._read(raw_path)) in (None, raw) or self._options.replace_unmanaged:
+        if (copy := self._read(raw_path)) in (None, raw):
             return True
         return self._read(_origin_of(raw_path)) == os.fsencode(file) and blob_id(copy) in self._ingested
 

@@ -1,5 +1,6 @@
 """What an agent may have linkgit read: the sources in the workspace, and the project that it is working in."""
 
+import os
 from pathlib import Path
 
 from linkgit.errors import LinkError
@@ -32,6 +33,12 @@ def repository_for_agent(workspace: Workspace, folder: str) -> str:
     if not theirs or (ours and Checkout(ours).common_dir != Checkout(theirs).common_dir):
         raise LinkError("That folder is not in this project's repository.", "The person can run the command there.")
     return folder
+
+
+def working_folder(context_path: str) -> str:
+    """Where the agent says that it works, unless there is no such place: then where the server was started."""
+    is_a_place = context_path and (Checkout.around(context_path) or os.path.exists(os.path.expanduser(context_path)))
+    return context_path if is_a_place else "."
 
 
 def _project_folder(workspace: Workspace, folder: str) -> Path | None:

@@ -8,6 +8,7 @@ from linkgit.memory.claim import title_of
 from linkgit.memory.draft import Draft
 from linkgit.memory.inputs import check_line
 from linkgit.memory.model import Memory
+from linkgit.memory.names import slug
 from linkgit.memory.reading import read_memory
 from linkgit.memory.rules import suggest_rules
 from linkgit.memory.values import Value, as_text
@@ -16,13 +17,14 @@ from linkgit.ops.anchoring import anchors_for
 from linkgit.ops.clashes import settle_clashes
 from linkgit.ops.lifecycle import archived_fields
 from linkgit.ops.pages import OpenPage, add, open_page
+from linkgit.ops.statement import statement
 from linkgit.ops.verdicts import Judge
 from linkgit.recall.neighbours import neighbours
 from linkgit.semantic.shelf import in_use
 from linkgit.store.index import reading
 from linkgit.store.patterns import scanner
 from linkgit.store.project import find_project
-from linkgit.store.transaction import transaction
+from linkgit.store.transaction import Transaction, transaction
 
 __all__ = ["Draft", "remember"]
 
@@ -57,10 +59,12 @@ def remember(
 
     # The usual place is created on first use. A folder that was named, and is not there, is more likely a typo.
     with transaction(workspace, actor, create=workspace.is_default()) as tx:
-        old = open_page(tx, draft.supersedes) if draft.supersedes else None
+        old = _to_replace(tx, draft.supersedes) if draft.supersedes else None
         new = add(tx, page.with_fields(_inherited(old.memory, draft, project) if old else {}), title)
         overlap = gate.check_overlaps(tx.index, new.memory, allow, replacing=old.memory.id if old else "")
-        _ask_if_loosening(new, old, secrets)
+        if concerns := _concerns(old, secrets):
+            question = "\n\n".join(["Save this memory?", statement(new.as_served()), *concerns])
+            actor.needs_person(question, _command(workspace, draft, project, anchors, allow))
         if actor.kind == "person":
             new = new.approved()
         replaced = [_superseded(old, by=new.memory.name)] if old else []
@@ -96,6 +100,14 @@ def _second_opinion(workspace: Workspace, saved: Memory) -> Result:
     return {"possible_contradictions": flagged, "warnings": []}
 
 
+def _to_replace(tx: Transaction, identifier: str) -> OpenPage:
+    old = open_page(tx, identifier)
+    name, successor = old.memory.name, old.memory.superseded_by
+    if old.memory.status == "archived" and successor and tx.index.having("name_key", slug(successor)):
+        raise LinkError(f"Not saved: {name} was replaced by {successor} already.", "Supersede that one instead.")
+    return old
+
+
 def _inherited(old: Memory, draft: Draft, project: str) -> dict[str, Value | None]:
     """A successor serves whom its predecessor did, unless it says otherwise. A teammate's audience is not taken on."""
     fields: dict[str, Value | None] = {"supersedes": old.name}
@@ -111,16 +123,19 @@ def _superseded(old: OpenPage, *, by: str) -> OpenPage:
     return old.changed({**archiving, "superseded_by": by})
 
 
-def _ask_if_loosening(new: OpenPage, old: OpenPage | None, secrets: list[str]) -> None:
-    concerns, supersedes = [], ""
-    if secrets:
-        concerns.append(f"It seems to hold a secret ({', '.join(secrets)}).")
-    if old and (effect := policy.effect_of_ending(replaced := old.as_served(), dates.today())):
-        concerns.append(f"It replaces {replaced.name}. {effect}")
-        supersedes = replaced.name
-    if concerns:
-        text = new.as_served().text
-        command = new.tx.workspace.command(
-            "remember", "TEXT" if secrets else text, allow_secret=bool(secrets), supersedes=supersedes
-        )
-        new.tx.actor.needs_person("\n\n".join(["Save this memory?", text, *concerns]), command)
+def _concerns(old: OpenPage | None, secrets: list[str]) -> list[str]:
+    """What an agent may not do unasked."""
+    concerns = [f"It seems to hold a secret ({', '.join(secrets)})."] if secrets else []
+    if old and (effect := policy.effect_of_ending(old.as_served(), dates.today())):
+        concerns.append(f"It replaces {old.memory.name}. {effect}")
+    return concerns
+
+
+def _command(workspace: Workspace, draft: Draft, project: str, anchors: Sequence[str], allow: gate.Allow) -> str:
+    """For the person to save the same memory. Every field counts: without its visibility, it would inherit another."""
+    redact = scanner(workspace).redact
+    fields = {key: redact(it) if isinstance(it, str) else list(map(redact, it)) for key, it in draft._asdict().items()}
+    options: Result = {key: it for key, it in fields.items() if key not in ("text", "memory_type", "date_captured")}
+    options |= {"type": draft.memory_type, "project": project, "anchor": anchors}
+    options |= {f"allow_{check}": is_allowed for check, is_allowed in allow._asdict().items()}
+    return workspace.command("remember", draft.text if fields["text"] == draft.text else "TEXT", **options)

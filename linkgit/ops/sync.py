@@ -178,6 +178,7 @@ class _Run:
         lines = ["Nothing was pushed, because this would have left the machine:"]
         lines += [f"  {describe(self._workspace, finding)}" for finding in findings[:10]] + more
         hint = f"Take it out of the unpushed history, and sync, with: {self._workspace.command('sync', scrub=True)}"
+        hint += f"\nIf it is no secret: {self._workspace.command('sync', allow_secret=True)}"
         details = [{"path": it.path, "line": it.line, "label": it.label, "commit": it.commit} for it in findings]
         return LinkError("\n".join(lines), hint, **self.result | {"synced": False, "secret_findings": details})
 

@@ -23,6 +23,9 @@ _MOST_HOPS = 5
 
 def find_project(workspace: Workspace, name: str = "", folder: str | os.PathLike[str] = ".") -> Project:
     """The project called `name`, else that of the code repository around `folder`. A workspace is never a project."""
+    if os.path.isabs(name) and os.path.isdir(name):  # A repository's path, given for its name.
+        around = find_project(workspace, "", name)
+        return (around if around.name else Project(slug(Path(name).name)))._replace(explicit=True)
     found = Project()
     with suppress(OSError, ValueError, RuntimeError):
         if (checkout := Checkout.around(folder)) and _may_hold_code(workspace, checkout.top):

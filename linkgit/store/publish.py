@@ -115,8 +115,8 @@ def _staging_path(workspace: Workspace, number: int) -> Path:
 
 
 def _set_index(repo: Repository, blobs: Mapping[str, str | None]) -> None:
+    _read_index(repo)
     index = repo.index
-    index.read()
     gone = [path for path, blob in blobs.items() if not blob and path in index and index[path].path == path]
     for path in gone:
         index.remove(path)
@@ -125,6 +125,18 @@ def _set_index(repo: Repository, blobs: Mapping[str, str | None]) -> None:
         index.add(pygit2.IndexEntry(path, Oid(hex=blob), FileMode.BLOB))
     if gone or new:
         index.write()
+
+
+def _read_index(repo: Repository) -> None:
+    """One that is missing, or that a crash has left damaged, is made again from HEAD."""
+    file = Path(repo.path, "index")
+    try:
+        repo.index.read()
+    except (pygit2.GitError, OSError):
+        file.unlink(missing_ok=True)
+    if not file.exists() and (head := git.head_tree(repo)):
+        repo.index.read_tree(head)
+        repo.index.write()
 
 
 def _move_branch(
