@@ -275,3 +275,20 @@ def test_a_write_rule_covers_removing_a_folder_above_it(hook, ruled, repo):
     }
     calls = {line: {"tool_name": "Bash", "tool_input": {"command": line}, "cwd": str(repo.top)} for line in expected}
     assert {line: verdict(hook("pre-tool", call)) for line, call in calls.items()} == expected
+
+
+def test_the_guard_hears_of_a_constraint_however_it_comes(lnk, repo, home):
+    def speaks():
+        return {bool(constraint_on(session(repo, ""), "mock the database in tests")) for _ in range(3)}
+
+    repo.remember("Lunch is at noon")
+    assert speaks() == {False}
+    page = lnk.root / repo.remember("Never mock the database in tests.")["path"]
+    assert speaks() == {True}
+    for old, new, is_heard in (("active", "archived", False), ("archived", "active", True)):
+        replace_in(page, f"status: {old}", f"status: {new}")
+        assert speaks() == {is_heard}
+    away = page.rename(home / "trash.md")
+    assert speaks() == {False}
+    away.rename(page)
+    assert speaks() == {True}

@@ -72,6 +72,12 @@ def open_current(workspace: Workspace, name: str = FILE_NAME) -> sqlite3.Connect
     return _brought_up_to_date(sqlite3.connect(":memory:"), workspace, stamps)
 
 
+def was_in_step(db: sqlite3.Connection, workspace: Workspace) -> bool:
+    """Whether the index matched the files when they were last compared."""
+    query = "SELECT 1 FROM edition WHERE name = ? AND in_step_with NOT NULL"
+    return bool(db.execute(query, (_edition_for(workspace),)).fetchone())
+
+
 def discard(workspace: Workspace) -> None:
     for name, suffix in product((FILE_NAME, CONVERSATIONS_FILE), ("-wal", "-shm", "")):
         with suppress(OSError):
@@ -128,8 +134,7 @@ def _copy_in_memory(file: Path) -> sqlite3.Connection:
 
 def _brought_up_to_date(db: sqlite3.Connection, workspace: Workspace, stamps: Stamps) -> sqlite3.Connection:
     try:
-        edition = f"{__version__} {_REVISION} {'adopted' if workspace.is_adopted() else 'link'}"
-        if _edition(db) != edition:
+        if _edition(db) != (edition := _edition_for(workspace)):
             _reset(db, edition)
         _catch_up(db, workspace, stamps)
     except BaseException:
@@ -149,6 +154,10 @@ def _catch_up(db: sqlite3.Connection, workspace: Workspace, stamps: Stamps) -> N
     else:
         with db:
             db.execute("UPDATE edition SET in_step_with = ?", (summary,))
+
+
+def _edition_for(workspace: Workspace) -> str:
+    return f"{__version__} {_REVISION} {'adopted' if workspace.is_adopted() else 'link'}"
 
 
 def _edition(db: sqlite3.Connection) -> str:

@@ -226,6 +226,13 @@ def reading(workspace: Workspace) -> Iterator[Index]:
 
 
 @contextmanager
+def reading_as_it_is(workspace: Workspace) -> Iterator[Index | None]:
+    """Without a look at the files, so it may lack their latest edits. Raises sqlite3.Error if there is no index."""
+    with closing(sqlite3.connect(f"{(workspace.cache / database.FILE_NAME).as_uri()}?mode=rw", uri=True)) as db:
+        yield Index(db, workspace) if database.was_in_step(db, workspace) else None
+
+
+@contextmanager
 def reading_conversations(workspace: Workspace) -> Iterator[Index]:
     """They have an index of their own, so that no other read has to look at their files."""
     workspace.require()

@@ -76,7 +76,7 @@ class Watcher:
 
 
 def _watch(*folders: Path) -> Generator[set[tuple[watchfiles.Change, str]], None, None]:
-    """Yields what has happened, or nothing, about every millisecond."""
+    """Yields what has happened at once, or nothing after a millisecond."""
     return watchfiles.watch(
-        *folders, watch_filter=None, debounce=0, step=1, rust_timeout=1, yield_on_timeout=True, force_polling=False
+        *folders, watch_filter=None, debounce=0, step=0, rust_timeout=1, yield_on_timeout=True, force_polling=False
     )
