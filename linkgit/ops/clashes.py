@@ -1,5 +1,6 @@
 """Memories that arrive from elsewhere cannot be refused, so a clash with one from here is raised in the inbox."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from linkgit.memory import dates, policy
@@ -18,10 +19,11 @@ def raise_clashes(tx: Transaction, arrived: Collection[str], local: Collection[s
     """Mark each memory that arrived and repeats or contradicts a `local` one (any other, if None). Both hold ids."""
     from_local = local is not None and len(local) < len(arrived)  # A search for each of the fewer.
     searched = [it for key in sorted(local or () if from_local else arrived) for it in tx.index.having("id", key)]
-    successors = tx.index.successors() if any(memory.supersedes for memory in searched) else []
+    fellows = _fellow_successors(tx.index.successors() if any(it.supersedes for it in searched) else [])
     marks = {}
     for memory in (it for it in searched if it.status == "active"):
-        for other, reason in (*_fellow_successors(memory, successors), *overlaps(tx.index, memory)):
+        rivals = [(it, "both replace one memory") for it in fellows.get(memory.id, ()) if it.id != memory.id]
+        for other, reason in (*rivals, *overlaps(tx.index, memory)):
             new, old = (other, memory) if from_local else (memory, other)
             if new.id in arrived and (old.id not in arrived if local is None else old.id in local):
                 marks[new.path] = {"duplicates" if reason == DUPLICATE else "contradicts": old.name}
@@ -37,16 +39,15 @@ def settle_clashes(tx: Transaction, name: str) -> list[OpenPage]:
     return [open_page(tx, it.path).changed(CLEARED) for it in urgent if name in policy.clashes(it)]
 
 
-def _fellow_successors(memory: Memory, successors: Sequence[Memory]) -> list[tuple[Memory, str]]:
-    """Two live replacements of one memory clash, whatever their words."""
-    before = {it.name: it.supersedes for it in successors} if memory.supersedes else {}
-
-    def forebears(name: str) -> set[str]:
-        found = set()
-        while (name := before.get(name, "")) and name not in found:
-            found.add(name)
-        return found
-
-    own = forebears(memory.name)
-    live = (it for it in successors if own and it.status == "active" and it.id != memory.id)
-    return [(it, "replaces the same memory") for it in live if not own.isdisjoint(forebears(it.name))]
+def _fellow_successors(successors: Sequence[Memory]) -> dict[str, list[Memory]]:
+    """For each id, the live replacements of the memory that it goes back to. Two clash, whatever their words."""
+    before = {it.name: it.supersedes for it in successors}
+    lines, fellows = defaultdict[str, list[Memory]](list), {}
+    for memory in (it for it in successors if it.status == "active"):
+        origin, passed = memory.name, set()
+        while origin in before and origin not in passed:
+            passed.add(origin)
+            origin = before[origin]
+        lines[origin].append(memory)
+        fellows[memory.id] = lines[origin]
+    return fellows

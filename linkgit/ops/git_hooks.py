@@ -23,8 +23,10 @@ def install(workspace: Workspace, repo: str = ".", *, python: str, strict: bool 
     for event in EVENTS:
         try:
             hooks.add(event, Git(checkout.top), options=settings["OPTIONS"] if event == "pre-commit" else "")
-        except (LinkError, OSError) as error:
-            failures.append(f"{event} was left alone. {reason_for(error)}")
+        except LinkError as error:
+            failures.append(reason_for(error))
+        except OSError as error:
+            failures.append(f"{hooks.folder / event} could not be changed: {error.strerror}.")
     hooks.script.parent.mkdir(exist_ok=True)
     hooks.script.write_bytes(os.fsencode(script))
     result: Result = status(repo) | {"notes": list(failures), "failed": bool(failures)}
