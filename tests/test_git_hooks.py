@@ -189,3 +189,11 @@ def test_uninstall_finds_our_lines_after_an_editor_changed_their_ends(shop):
     file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     git_hooks.uninstall(str(shop.top))
     assert file.read_bytes() == b"#!/bin/sh\r\nmake lint\r\n"
+
+
+@pytest.mark.parametrize(("line", "is_enough"), [("lnk hook pre-commit", True), ("# lnk hook pre-commit", False)])
+def test_a_call_of_the_persons_own_counts_unless_it_is_a_comment(shop, line, is_enough):
+    file = shop.top / ".git/hooks/pre-commit"
+    file.write_text(text := f"#!/bin/sh\n{line}\n")
+    file.chmod(0o755)
+    assert install(shop)["installed"] and (file.read_text() == text) == is_enough

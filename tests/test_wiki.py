@@ -14,6 +14,7 @@ from linkgit.memory.note_reading import SECTION_CHARS, read_note
 from linkgit.ops import Workspace, graph
 from linkgit.ops.query import answer
 from linkgit.ops.search import context
+from linkgit.store.index import reading
 from linkgit.wiki.relinking import relinked
 
 SECRET = "ghp_" + "a1B2c3D4e5" * 4
@@ -368,3 +369,10 @@ def test_appending_gives_a_plain_note_no_frontmatter(lnk):
     note = lnk.note("agents/shared/plan.md", "# Plan\r\n")
     lnk("add", "Plan", "--content", "More", "--append")
     assert note.read_bytes() == b"# Plan\r\n\r\nMore\r\n"
+
+
+def test_a_memory_that_waits_on_this_machine_alone_is_not_in_the_graph(lnk):
+    lnk("init")
+    lnk.note("../raw/linkgit-inbox/kept.md", "An edit that names [[nowhere]]")
+    with reading(Workspace.find()) as index:
+        assert index.count() == 1 and not index.graph().rows("true")

@@ -44,7 +44,7 @@ class Hooks(NamedTuple):
 
     def has(self, event: str) -> bool:
         """Our lines, or a call that the person wrote."""
-        by_hand = re.compile(rb"(?:lnk|linkgit)\W{1,6}hook\W{1,6}" + event.encode())
+        by_hand = re.compile(rb"(?m)^[^#\n]*(?:lnk|linkgit)\W{1,6}hook\W{1,6}" + event.encode())
         contents = [_read(file) for file in self._places(event)]
         return any(self._ours(event).search(it) or by_hand.search(it) for it in contents)
 

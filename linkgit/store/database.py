@@ -13,7 +13,7 @@ from linkgit.store.scan import Stamps, scan, spelled_out
 from linkgit.store.workspace import Workspace
 
 FILE_NAME, CONVERSATIONS_FILE = "index.sqlite", "conversations.sqlite"
-_REVISION = 16  # Raise it when the tables, or what is worked out from a page, change.
+_REVISION = 17  # Raise it when the tables, or what is worked out from a page, change.
 _SEARCH_TABLES = ("search", "passages")
 _SCHEMA = (
     "CREATE TABLE files (path TEXT PRIMARY KEY, stamp INTEGER, blob TEXT) WITHOUT ROWID",

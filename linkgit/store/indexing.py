@@ -82,7 +82,8 @@ class Indexer:
             memory = self._read(path, data) if data is not None else unreadable(path, failure) if failure else None
             if memory:
                 self._add(memory)
-        if is_in_graph(path) or not is_committed(path):  # Or a link to a folder.
+        is_linked_folder = path.startswith("wiki/") and not is_committed(path)  # A scan lists no other such path.
+        if is_in_graph(path) or is_linked_folder:
             self._graph.put(path, data, memory, failure)
 
     def _read(self, path: str, data: bytes) -> Memory:
