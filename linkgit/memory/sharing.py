@@ -26,5 +26,5 @@ def is_as_received(memory: Memory) -> bool:
 
 def without_spent_update(page: Page, memory: Memory) -> Page:
     """An update from the team that the page's text has caught up with would be offered again after the next edit."""
-    is_spent = not memory.team_update and not memory.faults and "team_update" in page.fields()
+    is_spent = not memory.team_update and not memory.faults and any(it.key == "team_update" for it in page.entries)
     return page.with_fields({"team_update": None}) if is_spent else page

@@ -42,7 +42,8 @@ def check_overlaps(index: Index, new: Memory, allow: Allow, *, replacing: str = 
     """Refuse a claim that repeats or contradicts a stored one. If it is allowed to, report which."""
     found = overlaps(index, new, apart_from=replacing)
     duplicates = [_candidate(overlap) for overlap in found if overlap.reason == DUPLICATE]
-    conflicts = [_candidate(overlap) for overlap in found if overlap.reason != DUPLICATE]
+    clashing = [overlap for overlap in found if overlap.reason != DUPLICATE]
+    conflicts = list(map(_candidate, clashing))
     details = {key: getattr(new, key) for key in ("title", "memory_type", "scope", "visibility", "project")}
     details["created" if is_new else "updated"] = False
     if duplicates and not allow.duplicate:
@@ -60,7 +61,7 @@ def check_overlaps(index: Index, new: Memory, allow: Allow, *, replacing: str = 
         archive = f"`{index.workspace.command('archive-memory', old['name'])}`"
         raise LinkError(
             f'Not saved: this conflicts with {old["name"]} ({old["conflict_reasons"][0]}): "{old["tldr"]}"'
-            + (_stakes(old) if is_new else ""),
+            + (_stakes(clashing[0].memory) if is_new else ""),
             f"Replace that memory with {'--supersedes ' + old['name'] if is_new else archive}, "
             "or keep both with --allow-conflict.",
             **details,
@@ -77,12 +78,12 @@ def check_overlaps(index: Index, new: Memory, allow: Allow, *, replacing: str = 
 
 def _candidate(overlap: Overlap) -> Result:
     reasons = {} if overlap.reason == DUPLICATE else {"conflict_reasons": [overlap.reason]}
-    return records.record(overlap.memory) | reasons | {"rules_in_force": list(overlap.memory.rules_in_force)}
+    return records.record(overlap.memory) | reasons
 
 
-def _stakes(old: Result) -> str:
+def _stakes(old: Memory) -> str:
     """What a replacement would change beyond the text."""
-    is_inherited = old["visibility"] != "private" and not old["imported_from"]
-    stakes = [f"\nA replacement gets its {old['visibility']} visibility."] if is_inherited else []
-    stakes += [f"\nReplacing it ends the rule: {rule}" for rule in old["rules_in_force"]]
+    is_inherited = old.visibility != "private" and not old.imported_from
+    stakes = [f"\nA replacement gets its {old.visibility} visibility."] if is_inherited else []
+    stakes += [f"\nReplacing it ends the rule: {rule}" for rule in old.rules_in_force]
     return "".join(stakes)

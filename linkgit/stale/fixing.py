@@ -37,7 +37,7 @@ def renames_in(report: Report) -> list[Rename]:
     for reference in references:
         pairs = [(old, new) for old, new in report.renewed.items() if is_about(reference, old)]
         names = {_new_name(reference, old, new) if new else reference.name for old, new in pairs}
-        if (reference.name in names and len(names) == 1) or not any(str(old) in wrong for old, _ in pairs):
+        if names == {reference.name} or not any(str(old) in wrong for old, _ in pairs):
             continue
         if len(names) > 1 or not _may_follow(reference, report, references):
             return []  # Half a correction would make the text false.
